@@ -1,0 +1,1258 @@
+# SPDX-License-Identifier: MIT-0
+"""Naive Bayes classifiers for text and tables, in one file with no dependencies.
+
+    >>> spam_filter = MultinomialNB().fit(
+    ...     ["win cash now", "cash prize", "lunch at noon", "see you now"],
+    ...     ["spam", "spam", "ham", "ham"])
+    >>> spam_filter.predict(["Win a prize!", "Lunch now?"])
+    ['spam', 'ham']
+
+The method
+----------
+Which class y does a sample x belong to? Bayes' rule turns the question round:
+
+    P(y | x) = P(y) P(x | y) / P(x)
+
+P(x | y) cannot be counted, since most samples occur only once. The naive step is to suppose that
+the features x_j are independent once the class is known, so that P(x | y) = Π_j P(x_j | y). A long
+product of probabilities underflows, so we add logs. P(x) is the same for every class, so we drop
+it, and scale the results to sum to 1:
+
+    score(y) = log P(y) + Σ_j log P(x_j | y)
+
+Learning picks the probabilities under which the training set is most likely: it maximises
+L = Σ_i log P(x_i, y_i). That sum falls apart into one small problem for each class and feature,
+like this one. Ten draws from an urn give seven black balls. If θ is the chance of black, then
+L = 7 log θ + 3 log(1 − θ), and dL/dθ = 7/θ − 3/(1 − θ) is zero at θ = 7/10. With more colours,
+under Σθ = 1, the answer is still count / total. So learning is counting.
+
+But then a count of 0 is a probability of 0, and one word would veto a class whatever the others
+say. Smoothing adds α imagined observations of each outcome; with α = 1, black gets 8/12:
+
+    >>> draws = [["black"]] * 7 + [["white"]] * 3
+    >>> for alpha in (0, 1):
+    ...     print(MultinomialNB(alpha).fit(draws, ["urn"] * 10).parameters("urn")["black"])
+    0.7
+    0.6666666666666666
+
+The models differ only in P(x_j | y):
+
+    MultinomialNB   text, by how often each word occurs: the first to try
+    ComplementNB    text with many classes, or classes of unequal size
+    BernoulliNB     short text or yes/no features, by which words occur and which do not
+    CategoricalNB   rows of categories
+    GaussianNB      rows of numbers
+    MixedNB         rows with columns of any of these kinds
+
+Choices
+-------
+* A number is scored by the normal density. The cumulative area, which some tutorials use, favours
+  whichever class has the lowest mean.
+* A variance has a floor, or a class that showed one value would rule out every other. The floor
+  comes from its own column, so units do not matter, and is too low to touch ordinary data. A column
+  that holds one value throughout cannot tell classes apart, and casts no vote. A class with no
+  value in a column takes the column's overall mean and variance, for want of its own.
+* Unseen words and categories cast no vote. unseen="smooth" gives them the estimate for a count of
+  0 instead, which leans toward the class that has seen least and is usually less accurate.
+* Missing cells are left out. Summed over all that it might hold, a cell's probability is 1.
+* With α = 0, what a class never showed is impossible: a score of −inf, a probability of exactly 0.
+  What is undefined (0/0, a zero variance, every class impossible) is a ValueError, never a NaN.
+* Ties go to the first label in classes_, so that the order of learning does not matter.
+
+The mathematics comes next, then the models that apply it. The rest can be skipped: keeping counts,
+scoring, reading input, tokens, saving, portability and the command-line filter.
+"""
+
+import json
+import os
+import sys
+from math import exp, inf, log, pi
+
+__version__ = "1.0.0"
+__all__ = ["BernoulliNB", "CategoricalNB", "ComplementNB", "Explanation", "GaussianNB", "MixedNB",
+           "MultinomialNB", "NaiveBayes", "tokenize"]
+
+# MicroPython reads const(True) as True while compiling, and so leaves out the code it cannot use.
+const = lambda _: sys.implementation.name == "micropython"
+_MICROPYTHON: bool
+_MICROPYTHON = const(True)
+if not _MICROPYTHON:  # These names serve annotations, which MicroPython never evaluates.
+    from collections.abc import Iterable, Mapping
+    from typing import Any, Literal, Optional, TypeVar, Union
+
+    Label = Any  # a str, int, bool or float, given back as it came; so are words and column names
+    Samples = Iterable[Any]
+    Weights = Optional[Iterable[float]]
+    Priors = Union[None, Literal["uniform"], Mapping[Label, float]]
+    Unseen = Literal["ignore", "smooth"]
+    Path = Union[str, os.PathLike[str]]
+    Self = TypeVar("Self", bound="NaiveBayes")
+    Floats = list[float]  # one for each class
+    Pairs = list[tuple[float, float]]  # (count, total) for each class
+    Counts = dict[Label, float]
+    Items = list[Any]
+    Data = dict[Any, Any]
+
+
+# ==== Bayes' rule =================================================================================
+
+def _score(terms: Items) -> Floats:
+    # score(y) = log P(y) + Σ_j log P(x_j | y), where each term lists a log for every class.
+    return list(map(sum, zip(*terms)))
+
+
+def _log_posterior(scores: Floats) -> Floats:
+    # P(y | x) = exp(score(y) − m) / Σ_k exp(score(k) − m), as logs. m, the highest score, cancels
+    # out. It is there so that the sum cannot underflow to 0.
+    m = max(scores)
+    log_sum = log(sum([exp(score - m) for score in scores]))
+    return [score - m - log_sum for score in scores]
+
+
+def _prior(m: Counts, priors: Any) -> Floats:
+    # P(y) = m_y / Σ m, where m_y counts the samples of class y, unless `priors` stands in for it.
+    given = m if priors is None else dict.fromkeys(m, 1) if priors == "uniform" else dict(priors)
+    weights = [given[y] for y in sorted(m) if y in given]
+    total = sum(weights)
+    _require(total and len(weights) == len(m), "priors must cover {}, not all with 0", list(m))
+    return [m_y / total for m_y in weights]
+
+
+class NaiveBayes:
+    """What all the models share: counts by class, and Bayes' rule over them.
+
+    X is any iterable of samples, y their labels, and sample_weight how many samples each stands
+    for. `priors` is None to learn P(y), "uniform", or {label: weight}. Settings are attributes, and
+    a change needs no refit. A call that fails leaves the model as it was.
+    """
+
+    _SETTINGS = "priors"
+
+    def __init__(self) -> None:
+        self._tally = _Tally([])
+        self._calibration: Any = None
+
+    @property
+    def classes_(self) -> list[Label]:
+        """The labels, sorted: the order of every row of results."""
+        return sorted(self._tally.samples)
+
+    def fit(self: Self, X: Samples, y: Samples, sample_weight: Weights = None) -> Self:
+        """Learn from scratch."""
+        tally = _Tally([]).count(self, X, y, sample_weight)
+        _require(tally.samples, "nothing to learn: X is empty, or every weight is 0")
+        self._tally, self._calibration = tally, None
+        return self
+
+    def partial_fit(self: Self, X: Samples, y: Samples, *, sample_weight: Weights = None) -> Self:
+        """Learn more, new labels, words and categories included. Any batching equals one fit."""
+        self._tally.add(self._tally.count(self, X, y, sample_weight))
+        return self
+
+    def learn_one(self: Self, x: Any, y: Label) -> Self:
+        """Learn one more sample."""
+        return self.partial_fit([x], [y])
+
+    def forget(self: Self, X: Samples, y: Samples, *, sample_weight: Weights = None) -> Self:
+        """Unlearn samples. Impossible counts are refused, and so is any Gaussian column."""
+        self._tally = self._tally.less(self._tally.count(self, X, y, sample_weight))
+        return self
+
+    def merge(self: Self, other: Self) -> Self:
+        """Return a new model that knows what both do. Their type and settings must agree."""
+        _require(_settings(other) == _settings(self), "cannot merge {!r} with {!r}", self, other)
+        merged = _build(type(self), _settings(self))
+        merged._tally = self._tally.plus(other._tally)
+        return merged
+
+    def calibrate(self: Self, X: Samples, y: Samples) -> Self:
+        """Soften the probabilities to suit held-out samples. Labels and scores stay the same."""
+        scorer = _scorer(self)
+        self._calibration = _softness(_each(lambda x, y: (scorer.score(x), scorer.index(y)), X, y))
+        return self
+
+    def predict(self, X: Samples) -> list[Label]:
+        """Return the most probable label for each sample."""
+        return _each(_scorer(self).label, X)
+
+    def predict_proba(self, X: Samples) -> list[Floats]:
+        """Return P(y | x) for each sample and class."""
+        return [list(map(exp, row)) for row in NaiveBayes.predict_log_proba(self, X)]
+
+    def predict_log_proba(self, X: Samples) -> list[Floats]:
+        """Return log P(y | x) for each sample and class."""
+        s, each = self._calibration, _each(_scorer(self).score, X)
+        return [_log_posterior(_soften(scores, n, s) if s else scores) for scores, n in each]
+
+    def predict_joint_log_proba(self, X: Samples) -> list[Floats]:
+        """Return score(y) = log P(y) + log P(x | y) for each sample and class."""
+        return [scores for scores, _ in _each(_scorer(self).score, X)]
+
+    def predict_one(self, x: Any) -> Label:
+        """Return the most probable label for one sample."""
+        return _scorer(self).label(x)
+
+    def predict_proba_one(self, x: Any) -> Counts:
+        """Return {label: P(y | x)} for one sample."""
+        return dict(zip(sorted(self._tally.samples), NaiveBayes.predict_proba(self, [x])[0]))
+
+    def score(self, X: Samples, y: Samples) -> float:
+        """Return the accuracy: the share of samples whose label is predicted."""
+        scorer = _scorer(self)
+        right = _each(lambda x, y: scorer.label(x) == _label(y, scorer.labels), X, y)
+        _require(right, "no samples to score")
+        return right.count(True) / len(right)
+
+    def explain(self, x: Any) -> "Explanation":
+        """Return the evidence for one sample's label against the runner-up. Try printing it."""
+        return Explanation(_scorer(self), _sample(x))
+
+    def prior(self, label: Label) -> float:
+        """Return P(y)."""
+        return _scorer(self).priors[_scorer(self).index(label)]
+
+    def parameters(self, label: Label) -> Data:
+        """Return {word: φ}, or {column: (mean, variance) or {value: p} or {word: φ}} for tables."""
+        k, voters = _scorer(self).index(label), _scorer(self).voters
+        table = {v.name: v.estimates(k, isinstance(v.model, ComplementNB)) for v in voters}
+        return dict(table.get(None, table))
+
+    def to_dict(self) -> Data:
+        """Return the settings and counts as plain data, in the format that the README gives."""
+        return _dump(self)
+
+    @classmethod
+    def from_dict(cls: type[Self], d: Data) -> Self:
+        """Rebuild a model from what to_dict gave. Anything else is a ValueError."""
+        return _restore(cls, dict, d)
+
+    def save(self, path: Path) -> None:
+        """Write the model as JSON. An existing file is replaced whole or not at all."""
+        _write(realpath(path), _dump(self))
+
+    @classmethod
+    def load(cls: type[Self], path: Path) -> Self:
+        """Read a model that save wrote. The file is only data: loading runs no code from it."""
+        with open(path, "rb") as file:
+            return _restore(cls, json.load, file)
+
+    def __repr__(self) -> str:
+        settings = [f"{name}={getattr(self, name)!r}" for name in self._SETTINGS.split()]
+        return f"{type(self).__name__}({', '.join(settings)})"
+
+
+# ==== The likelihoods =============================================================================
+
+class _Counting(NaiveBayes):
+    # A subclass gives _phi: a word's estimate in each class, from its counts and the number, V, of
+    # known words. Unless the subclass says otherwise, the word's term in the score is log φ.
+
+    _SETTINGS, _KIND = "alpha priors unseen", "words"
+    _phi: Any
+
+    def __init__(self, alpha: float = 1.0, *, priors: Priors = None, unseen: Unseen = "ignore"):
+        super().__init__()
+        self.alpha, self.priors, self.unseen = alpha, priors, unseen
+
+    def _term(self, counts: Pairs, V: int, alpha: float) -> Floats:
+        return _logs(self._phi(counts, V, alpha))
+
+
+class _WordModel(_Counting):
+    def top_features(self, label: Label, n: int = 10) -> list[tuple[Label, float]]:
+        """Return the n words that most mark a label: [(word, log(φ in it / φ in all the rest))]."""
+        k, (voter,) = _scorer(self).index(label), _scorer(self).voters
+        own, rest = voter.estimates(k, False), voter.estimates(k, True)
+        logs = zip(own, _logs(own.values()), _logs(map(rest.get, own)))
+        return _best({word: here - there for word, here, there in logs if own[word] + rest[word]}, n)
+
+    def prune(self: Self, n: int) -> Self:
+        """Keep the n words that tell most about the label, and skip others until the next fit."""
+        (voter,) = _scorer(self).voters
+        best = _best({word: _information(voter.of(word)) for word in voter.vocabulary}, n)
+        closed = _Column(None, voter.kind, voter.column.form, set(dict(best)))
+        self._tally = _Tally([closed]).add(self._tally)
+        return self
+
+
+class MultinomialNB(_WordModel):
+    """Naive Bayes on how often words occur in text, tokens, {token: count} or a vector of counts.
+
+    A text is a run of throws of its class's die, which has a face for each of the V known words.
+    Class y has used n_y words, and n_wy of them were w. Each occurrence of w adds log φ_wy to the
+    score. The number of orders that the words could come in is the same for all y, and is left out.
+
+        φ_wy = (n_wy + α) / (n_y + αV)
+    """
+
+    def _phi(self, counts: Pairs, V: int, alpha: float) -> Floats:
+        return [(n_wy + alpha) / (n_y + alpha * V) for n_wy, n_y in counts]
+
+
+class ComplementNB(MultinomialNB):
+    """Naive Bayes in which a word speaks for a class by being rare elsewhere (Rennie et al., 2003).
+
+    Each occurrence adds −log φ, where φ is the multinomial estimate over all the classes but y.
+    There is about as much text elsewhere for every y, so small classes are not put at a loss. There
+    is no prior, and alpha must be above 0.
+    """
+
+    _SETTINGS = "alpha"
+
+    def __init__(self, alpha: float = 1.0):
+        super().__init__(alpha)
+
+    def _term(self, counts: Pairs, V: int, alpha: float) -> Floats:
+        n_w, n = map(sum, zip(*counts))
+        elsewhere = [(n_w - n_wy, n - n_y) for n_wy, n_y in counts]
+        return [-log(phi) for phi in self._phi(elsewhere, V, alpha)]
+
+
+class BernoulliNB(_WordModel):
+    """Naive Bayes on which words occur and which do not. Samples are as for MultinomialNB.
+
+    A text is one toss of a coin for each known word. Of class y's m_y samples, m_wy held w. A word
+    adds log φ to the score if it is present and log(1 − φ) if not. To avoid a visit to every word,
+    start from an empty text, and let each word that is present swap one term for the other:
+
+        φ_wy = (m_wy + α) / (m_y + 2α)
+        log P(x | y) = Σ_{all w} log(1 − φ_wy) + Σ_{w in x} (log φ_wy − log(1 − φ_wy))
+    """
+
+    _KIND = "presence"
+
+    def _phi(self, counts: Pairs, V: int, alpha: float) -> Floats:
+        return [(m_wy + alpha) / (m_y + 2 * alpha) for m_wy, m_y in counts]
+
+    def _absent(self, counts: Pairs, V: int, alpha: float) -> Floats:
+        # log(1 − φ), as the estimate for the coin's other side, which stays exact near φ = 1. At
+        # φ = 1 the swap would be inf − inf, so such a word gets 0 here, and a sample must hold it.
+        tails = self._phi([(_minus(m_y, m_wy), m_y) for m_wy, m_y in counts], V, alpha)
+        return [log(p) if p else 0.0 for p in tails]
+
+    def _term(self, counts: Pairs, V: int, alpha: float) -> Floats:
+        return list(map(sub, _logs(self._phi(counts, V, alpha)), self._absent(counts, V, alpha)))
+
+    def _empty(self, counts: Counts, m_y: float, V: int, alpha: float) -> Any:
+        # One class's Σ_{all w} log(1 − φ), a term for each distinct count, and its words of φ = 1.
+        times = _add({0: V - len(counts)}, list(counts.values()), 1)
+        logs = self._absent([(m_wy, m_y) for m_wy in times], V, alpha)
+        needed = set() if alpha else {w for w in counts if not _minus(m_y, counts[w])}
+        return sum(sorted(map(mul, times.values(), logs))), needed
+
+
+class CategoricalNB(_Counting):
+    """Naive Bayes on rows of strings, ints, bools or floats. None, NaN and blank are missing.
+
+    Each column is a die, thrown once for each sample. Of class y's samples, M had a value in column
+    j, and in N it was v. With V values, the estimates sum to 1 only if β = αV, the default.
+
+        P(x_j = v | y) = (N + α) / (M + β)
+    """
+
+    _SETTINGS, _KIND = "alpha beta priors unseen", "categories"
+
+    def __init__(self, alpha: float = 1.0, *, beta: Optional[float] = None, priors: Priors = None,
+                 unseen: Unseen = "ignore"):
+        super().__init__(alpha, priors=priors, unseen=unseen)
+        self.beta = beta
+
+    def _phi(self, counts: Pairs, V: int, alpha: float) -> Floats:
+        beta = alpha * V if self.beta is None else float(self.beta)
+        return [(N + alpha) / (M + beta) for N, M in counts]
+
+
+class GaussianNB(NaiveBayes):
+    """Naive Bayes on rows of numbers. None, NaN, blank, NA, N/A, null and ? are missing.
+
+    In each column, a class has a bell curve with the mean μ and variance σ² of its own values:
+
+        log P(x_j | y) = −½ log(2πσ²) − (x_j − μ)² / 2σ²
+
+    With v = var_smoothing, σ² is at least v × max(W, v × T). W is the variance within a class,
+    averaged over the samples, and T that of the whole column. T alone would let one distant class
+    blur all the others; it is there for when W is 0.
+    """
+
+    _SETTINGS, _KIND = "var_smoothing priors", "numbers"
+
+    def __init__(self, *, var_smoothing: float = 1e-6, priors: Priors = None):
+        super().__init__()
+        self.var_smoothing, self.priors = var_smoothing, priors
+
+    def _normals(self, classes: Items) -> Pairs:
+        n, mean, T = _pool(classes)
+        v, W = float(self.var_smoothing), sum([m / n * sigma2 for m, _, sigma2 in classes if m])
+        floor = v * max(W, v * T)
+        return [(mu, max(sigma2, floor)) if m else (mean, T) for m, mu, sigma2 in classes]
+
+    def _bells(self, classes: Items) -> Items:
+        # The parts of the formula that do not depend on x. A constant column has none.
+        bells = [(-0.5 * log(2 * pi * sigma2) if sigma2 else inf, mu, 2 * sigma2)
+                 for mu, sigma2 in self._normals(classes)]
+        return bells if bells[0][2] or len(set(bells)) > 1 else []
+
+
+def _gaussian(xs: Samples, bells: Samples) -> Floats:
+    return [peak - (x - mu) * (x - mu) / spread
+            for x, (peak, mu, spread) in zip(xs, bells) if x is not None]
+
+
+def _pool(groups: Samples) -> Any:
+    # The (n, μ, σ²) of groups of numbers taken together, from their own. A lone x is (1, x, 0).
+    # L is highest at μ = Σx / n and σ² = Σ(x − μ)² / n. Both can be built up a group at a time: if
+    # two groups make up shares p and q of the whole, and their means differ by δ, the variance is
+    # p σ₁² + q σ₂² + p q δ² (Chan et al., 1979). Σx² / n − μ² would lose every digit on timestamps.
+    n = mean = variance = 0.0
+    for size, mu, sigma2 in groups:
+        if size:
+            p, q, delta = n / (n + size), size / (n + size), mu - mean
+            n += size
+            mean += q * delta
+            variance = p * variance + q * sigma2 + p * q * delta * delta
+    return n, mean, variance
+
+
+class MixedNB(NaiveBayes):
+    """Naive Bayes on rows of anything: the columns' log-likelihoods add, and the prior counts once.
+
+    `columns` maps a name or position to a model, which only lends its settings, as in
+    {"age": GaussianNB(), "note": MultinomialNB()}. A row's other columns are ignored.
+    """
+
+    _SETTINGS = "columns priors"
+
+    def __init__(self, columns: Mapping[Label, NaiveBayes], *, priors: Priors = None):
+        super().__init__()
+        self.columns, self.priors = columns, priors
+
+
+# ==== Choosing words, calibrating and explaining ==================================================
+
+def _information(counts: Pairs) -> float:
+    # I = Σ_e Σ_y P(e, y) log(P(e | y) / P(e)), over the events "this word" and "not this word".
+    n_w, n = map(sum, zip(*counts))
+    terms = [n_ey / n * log(n_ey / n_y * n / n_e) for n_wy, n_y in counts
+             for n_ey, n_e in ((n_wy, n_w), (n_y - n_wy, n - n_w)) if n_ey > 0 and n_e > 0]
+    return round(sum(terms, 0.0), 14)  # so that rounding error does not break a tie
+
+
+def _soften(scores: Floats, n: float, s: float) -> Floats:
+    # Real features are not independent. Their evidence is counted many times over, which seldom
+    # changes the winner but drives probabilities toward 0 and 1. So let n terms count as s at most.
+    return [score * min(1, s / max(n, 1)) for score in scores]
+
+
+def _softness(held_out: Items) -> float:
+    # The s of least log loss, −Σ log P(y | x). The loss may dip more than once, so scan the whole
+    # range before closing in. No s can help a sample whose label is impossible.
+    usable = [(scores, n, y) for (scores, n), y in held_out if scores[y] > -inf]
+    _require(usable, "no samples to calibrate on, or none whose label is possible")
+    loss = lambda s: -sum([_log_posterior(_soften(scores, n, s))[y] for scores, n, y in usable])
+    s, step = min([4.0**i for i in range(15, -11, -1)], key=loss), 2.0
+    while step > 1.001:
+        s, step = min(s, s * step, s / step, key=loss), step**0.5
+    return s
+
+
+class Explanation:
+    """Why `label` beat `against`, the runner-up (None if there is only one class).
+
+    `baseline` is the log-odds before the sample's own features. `evidence` is [(feature,
+    log-odds)], strongest first. Together they sum to score(label) − score(against). `unseen` lists
+    the features that cast no vote. A feature is a word, a column, or (column, word) in MixedNB.
+    """
+
+    def __init__(self, scorer: "_Scorer", x: Any):
+        ranks, votes = _best(dict(enumerate(scorer.score(x)[0])), 2), scorer.votes(scorer.read(x))
+        a, b = ranks[0][0], ranks[-1][0]
+        odds = [(feature, term[a] - term[b]) for feature, _, term in votes if term]
+        self.label, self.against = scorer.labels[a], None if a == b else scorer.labels[b]
+        self.baseline: float = sum([each for feature, each in odds if feature is None])
+        self.evidence: list[tuple[Label, float]] = [each for each in odds if each[0] is not None]
+        self.evidence.sort(key=lambda each: (-abs(each[1]), str(each[0])))
+        self.unseen = sorted([feature for feature, _, term in votes if not term], key=str)
+
+    def __repr__(self) -> str:
+        rows = [("(baseline)", self.baseline)] + [(repr(f), odds) for f, odds in self.evidence]
+        longest = max([abs(odds) for _, odds in rows if 0 < abs(odds) < inf] or [1])
+        text = f"{self.label!r} against {self.against!r}, in log-odds:"
+        for name, odds in rows:
+            bar = "-+"[odds > 0] * round(20 * min(1, abs(odds) / longest))
+            text += f"\n{odds:+9.2f} {bar:<20} {name}"
+        return f"{text}\nno vote: {self.unseen}" if self.unseen else text
+
+
+# ==== Keeping counts ==============================================================================
+
+class _Tally:
+    # All that a model has learnt. A word model is a table with one column, named None.
+
+    def __init__(self, columns: Items):
+        self.columns: list[_Column] = columns
+        self.samples: Counts = {}  # m_y
+        self.scorer: Any = None  # a cache, dropped whenever the counts change
+
+    def __getstate__(self) -> Data:
+        return dict(self.__dict__, scorer=None)
+
+    def count(self, model: Any, X: Samples, y: Samples, weights: Weights) -> "_Tally":
+        # Count samples into a new tally of the same shape, so that a fault spoils nothing.
+        _settings(model, self.columns)
+        new = _Tally(list(map(_Column.blank, self.columns)))
+        batches: Data = {}
+        read: Any = None
+
+        def take(x: Any, label: Label, weight: float = 1) -> None:
+            nonlocal read
+            if weights is not None and not (weight := _amount(weight, "a weight")):
+                return
+            if not read:
+                new.columns = new.columns or _columns(model, x := _sample(x))
+                read = _reader(model, new.columns, True)
+            if type(label) not in (str, int) or label not in batches:
+                label = _label(label, batches or self.samples)
+            rows = batches.setdefault(label, [])
+            if len(rows) == _BATCH:
+                new.learn(label, rows)
+            rows.append((weight, read(x)))
+
+        _each(take, X, y) if weights is None else _each(take, X, y, weights)
+        for label, rows in batches.items():
+            new.learn(label, rows)
+        return new
+
+    def learn(self, label: Label, rows: Items) -> None:
+        weights, table = zip(*rows)
+        for column, cells in zip(self.columns, zip(*table)):
+            column.add(label, column.summarize(cells, weights))
+        _add(self.samples, [label], sum(weights))
+        rows.clear()
+
+    def add(self, other: "_Tally") -> "_Tally":
+        self.columns, self.scorer = self.columns or list(map(_Column.blank, other.columns)), None
+        for column, more in zip(self.columns, other.columns):
+            column.accept(more.form, True)
+            for label, summary in more.classes.items():
+                column.add(label, summary)
+        _add(self.samples, other.samples, 1)
+        return self
+
+    def plus(self, other: "_Tally") -> "_Tally":
+        a, b = [[(c.name, c.closed and c.vocabulary) for c in t.columns] for t in (self, other)]
+        _require(a == b or not a or not b, "cannot merge: columns or closed vocabularies differ")
+        for label in other.samples:
+            _label(label, self.samples)
+        return _Tally([]).add(self).add(other)
+
+    def less(self, other: "_Tally") -> "_Tally":
+        samples = _less(self.samples, other.samples)
+        left = [mine.less(taken, samples) for mine, taken in zip(self.columns, other.columns)]
+        new = _Tally(left if samples or left and left[0].closed else [])
+        new.samples = samples
+        return new
+
+
+class _Column:
+    # A summary of one column for each class: (n, μ, σ²), or ({word: count}, total). The total is
+    # the sum of the counts or, for the kind "presence", the number of samples. The form of a column
+    # of words is "tokens", "text" once it has learnt raw text, or the length of its vectors.
+
+    def __init__(self, name: Label, kind: str, form: Any = None, closed: Any = None):
+        self.name, self.kind, self.form, self.closed = name, kind, form, closed is not None
+        self.vocabulary: set[Label] = closed or set()
+        self.classes: Data = {}
+
+    def blank(self) -> "_Column":
+        return _Column(self.name, self.kind, self.form, self.vocabulary if self.closed else None)
+
+    def accept(self, form: Any, learning: bool) -> None:
+        if form and form != self.form and (form, self.form) != ("tokens", "text"):
+            fine = not self.form or (learning and (form, self.form) == ("text", "tokens"))
+            _require(fine, "got {}, but learnt from {}", *[
+                f"vectors of length {f}" if isinstance(f, int) else f for f in (form, self.form)])
+            if learning:
+                self.form = form
+                if isinstance(form, int):
+                    self.vocabulary, self.closed = set(range(form)), True
+
+    def words(self, cell: Any) -> Any:
+        # A cell's words as a list, a set or {word: count}. A category is a text of one word.
+        if cell is None or self.kind == "categories":
+            return None if _missing(cell) else [cell]
+        words = tokenize(cell) if isinstance(cell, str) else cell
+        return set(words) if self.kind == "presence" else words
+
+    def summarize(self, cells: Any, weights: Any) -> Any:
+        many = not _MICROPYTHON and 8 < len(cells) == weights.count(1)
+        if self.kind == "numbers":
+            groups = ((weight, x, 0) for x, weight in zip(cells, weights) if x is not None)
+            return (many and _quick_pool(cells)) or _pool(groups)
+        counts: Counts = {}
+        samples = 0
+        for cell, weight in (many and _fewer(self.kind, cells)) or zip(cells, weights):
+            if (words := self.words(cell)) is not None:
+                _add(counts, words, weight)
+                samples += weight
+        return counts, samples
+
+    def add(self, label: Label, summary: Any) -> None:
+        if self.kind == "numbers":
+            self.classes[label] = _pool((self.classes.get(label, (0, 0, 0)), summary))
+            return
+        (mine, total), (counts, samples) = self.classes.get(label, ({}, 0)), summary
+        if self.closed:
+            counts = {word: n for word, n in counts.items() if word in self.vocabulary}
+        self.vocabulary.update(counts)
+        total += samples if self.kind == "presence" else sum(counts.values())
+        self.classes[label] = _add(mine, counts, 1), total
+
+    def less(self, other: "_Column", samples: Counts) -> "_Column":
+        _require(self.kind != "numbers", "a Gaussian cannot forget: rounding cannot be undone")
+        new, classes = self.blank(), self.classes.copy()
+        for y, (taken, n) in other.classes.items():
+            counts, total = classes[y]
+            classes[y] = self.check(_less(counts, taken), _minus(total, n), samples.get(y, 0))
+        new.classes = {y: classes[y] for y in samples}
+        lost = [w for w in other.vocabulary if not any(w in c for c, _ in classes.values())]
+        new.vocabulary = self.vocabulary.difference(() if self.closed else lost)
+        return new
+
+    def check(self, counts: Counts, total: float, m: float) -> Any:
+        # A class's summary, unless m samples could not have given it these counts.
+        if self.kind == "presence":
+            most = max(counts.values(), default=0)
+        else:
+            most = total = sum(counts.values())  # afresh, or a large count's rounding would linger
+        limit = inf if m and self.kind == "words" else m
+        _require(min(_minus(total, most), _minus(limit, total)) >= 0, "impossible counts result")
+        return counts, total
+
+
+def _columns(model: Any, x: Any) -> Items:
+    # Empty columns for a model, by kind and then name. A plain table has those of the row x.
+    if isinstance(model, _WordModel):
+        return [_Column(None, model._KIND)]
+    models = model.columns if isinstance(model, MixedNB) else dict.fromkeys(_row(x), model)
+    columns = [_Column(_name(name), each._KIND) for name, each in models.items()]
+    return sorted(columns, key=lambda column: (column.kind, _order(column.name)))
+
+
+def _add(counts: Any, words: Any, weight: float) -> Any:
+    if isinstance(words, dict):
+        for word, n in words.items():
+            counts[word] = counts.get(word, 0) + n * weight
+    elif not _MICROPYTHON and weight == 1 and len(words) > 4:
+        Counter.update(counts, words)  # the loop below, in C
+    else:
+        for word in words:
+            counts[word] = counts.get(word, 0) + weight
+    return counts
+
+
+def _less(counts: Counts, taken: Counts) -> Counts:
+    left = counts.copy()
+    for key, n in taken.items():
+        if rest := _minus(left.pop(key, 0), n):
+            _require(rest > 0, "cannot forget more of {!r} than was learnt", key)
+            left[key] = rest
+    return left
+
+
+def _minus(a: float, b: float) -> float:
+    # a − b, except that fractional counts which agree to within rounding cancel.
+    return 0 if isinstance(a - b, float) and abs(a - b) <= _CANCEL * b else a - b
+
+
+# ==== Scoring =====================================================================================
+
+class _Voter(dict):  # type: ignore[type-arg]
+    # One column's counts, and the model that lends it settings: together, its terms in a score.
+
+    def __init__(self, model: Any, column: _Column, labels: Items):
+        super().__init__()
+        self.model = model = model.columns[column.name] if isinstance(model, MixedNB) else model
+        self.column, self.name, self.kind = column, column.name, column.kind
+        self.vocabulary, self.classes = column.vocabulary, [column.classes[y] for y in labels]
+        self.given = len(column.vocabulary), float(getattr(model, "alpha", 0))  # V and α
+        self.fixed = model._bells(self.classes) if column.kind == "numbers" else []
+        if column.kind == "presence" and column.vocabulary:
+            self.fixed = [model._empty(*each + self.given) for each in self.classes]
+
+    def of(self, word: Label) -> Pairs:
+        return [(counts.get(word, 0), total) for counts, total in self.classes]
+
+    def estimates(self, k: int, rest: bool) -> Any:
+        # The estimates for the kth class, or for all the rest taken as one.
+        classes, words = self.classes, sorted(self.vocabulary, key=_order)
+        if self.kind == "numbers":
+            return self.model._normals(classes)[k]
+        counts, total = dict.fromkeys(words, 0), 0
+        for more, n in classes[:k] + classes[k + 1:] if rest else [classes[k]]:
+            counts, total = _add(counts, more, 1), total + n
+        pairs = [(counts[word], total) for word in words]
+        return dict(zip(words, _at("column", self.name, self.model._phi, pairs, *self.given)))
+
+    def term(self, word: Label) -> Any:
+        model, vocabulary, text = self.model, self.vocabulary, isinstance(word, str)
+        if word in vocabulary:
+            return model._term(self.of(word), *self.given)
+        if vocabulary and not any(isinstance(known, str) == text for known in vocabulary):
+            raise TypeError(f"got {word!r}, but learnt only {'numbers' if text else 'strings'}")
+        smooth = vocabulary and model.unseen == "smooth"
+        return _logs(model._phi(self.of(word), *self.given)) if smooth else []
+
+    def votes(self, cell: Any) -> Items:
+        name, fixed = self.name, self.fixed
+        if self.kind == "numbers":
+            return [(name, 1, _gaussian([cell] * len(fixed), fixed))]
+        if (words := self.column.words(cell)) is None:
+            return [(name, 1, [])]
+        empty = [score if needed <= words else -inf for score, needed in fixed]
+        votes: Items = [(None, len(self.vocabulary), empty)] if fixed else []
+        for word, n in _add({}, words, 1).items():
+            feature = word if name is None else name if self.kind == "categories" else (name, word)
+            votes.append((feature, 0 if fixed else n, [n * each for each in self.term(word)]))
+        return votes
+
+    def __missing__(self, word: Label) -> int:
+        # For _quick_sum, voter[word] is the packed term. It is kept if the word is known.
+        known = word in self.vocabulary
+        if not known and (self.column.form == "text" and self.model.unseen == "ignore"
+                          or self.kind == "categories" and _missing(word)):
+            return 0
+        packed = _pack(self.term(word), not self.fixed)
+        if known and len(self) * len(self.classes) < _CACHED:
+            self[word] = packed
+        return packed
+
+
+class _Scorer:
+    def __init__(self, model: NaiveBayes, settings: Data):
+        samples, columns = model._tally.samples, model._tally.columns
+        _require(samples, "the model has learnt nothing: call fit first")
+        self.settings, self.labels = settings, sorted(samples)
+        self.voters = [_at("column", c.name, _Voter, model, c, self.labels) for c in columns]
+        self.read, self.priors = _reader(model, columns, False), _prior(samples, settings.get("priors"))
+        self.start = _logs(self.priors) if "priors" in settings else [0.0] * len(samples)
+        self.shortcut = not _MICROPYTHON and _quick_sum(self.voters, self.start)
+
+    def index(self, label: Label) -> int:
+        _require(label in self.labels, "the label {!r} has not been learnt", label)
+        return self.labels.index(label)
+
+    def votes(self, cells: Items) -> Items:
+        # [(feature, number of terms, their sum for each class, or [] if it casts no vote)]
+        votes = [(None, 0, self.start)]
+        for voter, cell in zip(self.voters, cells):
+            votes += _at("column", voter.name, voter.votes, cell)
+        return votes
+
+    def score(self, x: Any) -> Any:
+        cells = self.read(x)
+        if quick := self.shortcut and self.shortcut(cells):
+            scores, n = quick
+        else:
+            _, ns, terms = zip(*[vote for vote in self.votes(cells) if vote[2]])
+            scores, n = _score(list(terms)), sum(ns)
+        best = max(scores)
+        _require(best > -inf, "it is impossible in every class, so P(y | x) is 0/0")
+        tie = best - _TIE * abs(best)  # 1/2 × 1/3 ties with 1/6, however their logs are rounded.
+        return [best if score >= tie else score for score in scores], n
+
+    def label(self, x: Any) -> Label:
+        scores, _ = self.score(x)
+        return self.labels[scores.index(max(scores))]
+
+
+def _scorer(model: NaiveBayes) -> _Scorer:
+    tally = model._tally
+    scorer, settings = tally.scorer, _settings(model, tally.columns)
+    if scorer is None or scorer.settings != settings:
+        scorer = tally.scorer = _Scorer(model, settings)
+    return scorer  # type: ignore[no-any-return]
+
+
+def _logs(ps: Samples) -> Floats:
+    return [log(p) if p else -inf for p in ps]
+
+
+def _order(value: Label) -> Any:
+    return isinstance(value, str), value
+
+
+def _best(merit: Counts, n: int) -> Items:
+    # The n items of highest merit. A tie goes to the key that sorts first.
+    _require(_amount(n, "n") % 1 == 0, "n must be a whole number, not {!r}", n)
+    return sorted(merit.items(), key=lambda item: (-item[1], _order(item[0])))[:int(n)]
+
+
+# ==== Reading input ===============================================================================
+
+def _require(condition: Any, why: str, *values: Any) -> None:
+    if not condition:
+        raise ValueError(why.format(*values))
+
+
+def _at(what: str, which: Any, function: Any, *args: Any) -> Any:
+    # Call a function, and have its errors say which sample, column or file they are about.
+    try:
+        return function(*args)
+    except (TypeError, ValueError, ZeroDivisionError) as error:
+        kind = TypeError if isinstance(error, TypeError) else ValueError
+        why = _ZERO if isinstance(error, ZeroDivisionError) else error
+        raise kind(str(why) if which is None else f"{what} {which!r}: {why}") from None
+
+
+def _each(function: Any, X: Samples, *beside: Samples) -> Items:
+    # function(x, ...) for each sample and what runs beside it. A result of None is not kept.
+    def enough(items: Samples) -> Samples:
+        yield from items
+        raise ValueError("lengths differ: too few labels or weights")
+
+    others, results = list(map(iter, map(_items, beside))), []
+    for i, args in enumerate(zip(_items(X), *map(enough, others))):
+        if (result := _at("sample", i, function, *args)) is not None:
+            results.append(result)
+    for items in others:
+        _require(next(items, items) is items, "lengths differ: too many labels or weights")
+    return results
+
+
+def _items(X: Any) -> Any:
+    # The items of any container, which is known by what it can do: SciPy's, a frame, or NumPy's.
+    if not _MICROPYTHON and hasattr(X, "tocsr"):
+        X = X.reshape(-1, X.shape[-1]).tocoo().tocsr()  # The round trip adds up repeated entries.
+        return (dict(zip(X.indices[row].tolist() + [_WIDTH], X.data[row].tolist() + [X.shape[1]]))
+                for row in map(slice, X.indptr, X.indptr[1:]))
+    if not _MICROPYTHON and hasattr(X, "columns"):
+        names = list(X.columns)
+        _require(len(set(names)) == len(names), "two columns have the same name: {}", names)
+        rows = X.iter_rows() if hasattr(X, "iter_rows") else X.itertuples(False, None)
+        return rows if names == list(range(len(names))) else (dict(zip(names, r)) for r in rows)
+    if isinstance(X, (str, bytes)) or hasattr(X := _plain(X), "keys"):
+        raise TypeError(f"expected many items, not one {type(X).__name__}: see the _one methods")
+    return X
+
+
+def _plain(value: Any) -> Any:
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
+def _sample(x: Any) -> Any:
+    # One sample as a str, or as a new dict, set or list.
+    if hasattr(x, "tocsr"):
+        (x,) = _items(x)
+    if isinstance(x, str) or hasattr(x, "keys"):
+        return x if isinstance(x, str) else dict(x)
+    if _missing(x := _plain(x)) or isinstance(x, (bytes, bytearray, int, float)):
+        raise TypeError(f"a sample is text, a sequence or a mapping, not {x!r}")
+    return set(x) if isinstance(x, (set, frozenset)) else list(x)
+
+
+def _row(x: Any) -> Any:
+    row = x if type(x) is dict else _sample(x)
+    row = dict(enumerate(row)) if isinstance(row, list) else row
+    _require(isinstance(row, dict) and row and _WIDTH not in row, "not a dense row: {!r}", x)
+    return row
+
+
+def _reader(model: Any, columns: Items, learning: bool) -> Any:
+    # A function that checks a sample and lists its cells, in the order of the columns.
+    if isinstance(model, _WordModel):
+        (only,) = columns
+        return lambda x: [x if type(x) is str and only.form == "text" else _cell(only, x, learning)]
+    mixed, names = isinstance(model, MixedNB), [column.name for column in columns]
+    width = len(names) if names == list(range(len(names))) else None
+
+    def read(x: Any) -> Items:
+        if type(x) in (list, tuple) and len(x) == width:
+            cells = list(x)
+        else:
+            row = _row(x)
+            cells = [row[name] for name in names if name in row]
+            extra = len(row) > len(names) and not mixed and (learning or not hasattr(x, "keys"))
+            if extra or len(cells) < len(names):
+                wrong = [key for key in (row if extra else names) if (key in row) != (key in names)]
+                raise ValueError(f"{'extra' if extra else 'no'} column {wrong[0]!r} in {list(row)}")
+        quick = not _MICROPYTHON and not mixed and _quick_cells(model._KIND, cells)
+        return quick or [_at("column", column.name, _cell, column, cell, learning)
+                         for column, cell in zip(columns, cells)]
+
+    return read
+
+
+def _cell(column: _Column, x: Any, learning: bool) -> Any:
+    # A number, a category, text, tokens or {word: count}; or None if the cell is missing.
+    if column.kind == "numbers":
+        return _number(x, "the value")
+    if column.name is not None and _missing(x):
+        return None
+    if column.kind == "categories":
+        return _name(x)
+    form = "text" if isinstance(x := _sample(x), str) else "tokens"
+    if not isinstance(x, (str, dict)) and not all(isinstance(word, str) for word in x):
+        vector = isinstance(x, list) and str not in map(type, x)
+        _require(vector, "tokens are strings, and word ids go in as Counter(ids): got {!r}", x)
+        x, form = dict(enumerate(x)), len(x)
+    if isinstance(x, dict):
+        form = x.pop(_WIDTH, form)
+        x = {_name(word): k for word, n in x.items() if n != 0 and (k := _amount(n, "a count"))}
+    column.accept(form, learning)
+    return x
+
+
+def _missing(value: Any) -> bool:
+    if isinstance(value, str):
+        return not value.strip()
+    return not hasattr(value, "__len__") and str(value) in ("None", "nan", "<NA>", "NaT")
+
+
+def _name(value: Any) -> Label:
+    # A label, word, category or column name: something that JSON can hold.
+    value = _plain(value)
+    fine = isinstance(value, (str, int, bool)) or (isinstance(value, float) and abs(value) < inf)
+    _require(fine, "expected a string, int, bool or finite float, not {!r}", value)
+    return value
+
+
+def _label(value: Any, others: Samples) -> Label:
+    _require(not _missing(value), "the label is missing: {!r}", value)
+    label, other = _name(value), next(iter(others), value)
+    alike = isinstance(other, str) == isinstance(label, str)
+    _require(alike, "the labels {!r} and {!r} cannot be sorted together", label, other)
+    return label
+
+
+def _number(value: Any, what: str) -> Any:
+    try:
+        number = float(value)
+    except (TypeError, ValueError, OverflowError):
+        if _missing(value) or str(value).strip().lower() in ("na", "n/a", "null", "?"):
+            return None
+        number = inf
+    if abs(number) > _LIMIT:
+        raise ValueError(f"{what} must be a number within ±{_LIMIT}, not {value!r}")
+    return number if number == number else None
+
+
+def _amount(value: Any, what: str) -> Any:
+    # A weight, count or setting. Whole numbers become ints, which add and subtract exactly.
+    number = value if type(value) is int and 0 <= value <= _LIMIT else _number(value, what)
+    _require(number is not None and number >= 0, "{} must be 0 or more, not {!r}", what, value)
+    return number if number % 1 else int(number)
+
+
+# ==== Tokens ======================================================================================
+
+_CJK = "々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿\uf900-\ufaff\U00020000-\U0003ffff"
+_EMOJI = "©-©®-®↔-↪⌀-⏿■-➿⤴-⤵⬀-⯿\U0001f000-\U0001faff"
+_INVISIBLE = "\xad\u200c\u200d\u2060\u20e3\ufe0e\ufe0f\ufeff"
+
+
+def tokenize(text: str) -> list[str]:
+    """Return a text's words and emoji, with case and Unicode forms folded.
+
+    Chinese and Japanese have no spaces to split at, so they give each character and adjacent pair.
+
+    >>> tokenize("WIN a café_crème 🎁 免费")
+    ['win', 'a', 'café', 'crème', '🎁', '免', '费', '免费']
+    """
+    if not isinstance(text, str):
+        raise TypeError(f"expected text, not {text!r}")
+    return _spaced_text(text).split()
+
+
+def _spaced(char: str, in_word: bool) -> str:
+    # A character, as it should stand in a text that is about to be split at spaces.
+    if char in _INVISIBLE:
+        return ""
+    if category(char)[0] in ("LNM" if in_word else "LN"):
+        return char
+    return f" {char} " if _within(char, _EMOJI) else " "
+
+
+def _grams(run: Any) -> str:
+    return f" {' '.join(run)} {' '.join(map(add, run, run[1:]))} "
+
+
+def _within(char: str, ranges: str) -> bool:
+    return any(ranges[i] <= char <= ranges[i + 2] for i in range(0, len(ranges), 3))
+
+
+# ==== Settings and saving =========================================================================
+
+_MODELS = (ComplementNB, MultinomialNB, BernoulliNB, CategoricalNB, GaussianNB, MixedNB)
+_OPTIONS: Data = {"unseen": ("ignore", "smooth"), "priors": (None, "uniform"), "beta": (None,)}
+
+
+def _settings(model: Any, columns: Samples = ()) -> Data:
+    # A model's type and settings as plain data, checked, also against the columns it has learnt.
+    kinds = [kind for kind in _MODELS if isinstance(model, kind)]
+    _require(kinds, "expected a model such as MultinomialNB(), not {!r}", model)
+    settings = {name: _setting(name, getattr(model, name)) for name in model._SETTINGS.split()}
+    _require(kinds[0] is not ComplementNB or model.alpha, "ComplementNB needs alpha > 0")
+    if columns and kinds[0] is MixedNB:
+        learnt = {column.name: column.kind for column in columns}
+        now = {name: each._KIND for name, each in model.columns.items()}
+        _require(now == learnt, "the columns learnt were {}: fit again", learnt)
+    return dict(settings, type=kinds[0].__name__)
+
+
+def _setting(name: str, value: Any) -> Any:
+    if name in ("priors", "columns") and hasattr(value, "keys") and len(value):
+        value = {_name(key): each for key, each in value.items()}
+        _require(MixedNB not in map(type, value.values()), "a column cannot be a MixedNB")
+        return [[key, _settings(value[key]) if name == "columns" else _amount(value[key], name)]
+                for key in sorted(value, key=_order)]
+    named = value is None or isinstance(value, str)
+    if not named and name in ("alpha", "beta", "var_smoothing"):
+        return _amount(value, name)
+    _require(named and value in _OPTIONS.get(name, ()), "{} cannot be {!r}: see help", name, value)
+    return value
+
+
+def _build(cls: type[Self], settings: Data) -> Self:
+    # The reverse of _settings: an empty model, of type cls if that is a subclass.
+    settings = dict(settings)
+    kind: Any = {kind.__name__: kind for kind in _MODELS}[settings.pop("type")]
+    _require(issubclass(kind, cls) or issubclass(cls, kind), "it is a {}", kind.__name__)
+    if isinstance(settings.get("priors"), list):
+        settings["priors"] = dict(settings["priors"])
+    if "columns" in settings:
+        settings["columns"] = {name: _build(NaiveBayes, each) for name, each in settings["columns"]}
+    return (cls if issubclass(cls, kind) else kind)(**settings)
+
+
+def _dump(model: NaiveBayes) -> Data:
+    tally, labels, columns = model._tally, sorted(model._tally.samples), []
+    for column in tally.columns:
+        words, classes = sorted(column.vocabulary, key=_order), []
+        position = dict(zip(words, range(len(words))))
+        for summary in [column.classes[y] for y in labels]:
+            if column.kind != "numbers":
+                (counts, total), held = summary, sorted(map(position.__getitem__, summary[0]))
+                total = total if column.kind == "presence" else None
+                summary = held, [counts[words[i]] for i in held], total
+            classes.append(list(summary))
+        columns.append({"name": column.name, "form": column.form, "closed": column.closed,
+                        "vocabulary": words, "classes": classes})
+    return {"format": 1, "settings": _settings(model, tally.columns), "labels": labels,
+            "samples": list(map(tally.samples.get, labels)), "columns": columns,
+            "calibration": model._calibration}
+
+
+def _restore(cls: type[Self], parse: Any, source: Any) -> Self:
+    # Add saved counts to an empty model. If they are sound, it dumps to what was read.
+    try:
+        d = parse(source)
+        _require(d["format"] == 1, "this release reads format 1, not {!r}", d["format"])
+        model, labels, saved = _build(cls, d["settings"]), d["labels"], d["columns"]
+        tally = model._tally
+        tally.samples = {_label(y, labels): _stored(m) for y, m in zip(labels, d["samples"]) if m}
+        tally.columns = _columns(model, {c["name"]: 0 for c in saved}) if saved or labels else []
+        for column, each in zip(tally.columns, saved):
+            words, form = each["vocabulary"], each["form"]
+            vector = form not in (None, "text", "tokens")
+            if vector or each["closed"]:
+                column.vocabulary, column.closed = set(map(_name, words)), True
+            column.form = int(_stored(form)) if vector else form
+            for y, (a, b, c) in zip(labels, each["classes"]):
+                if column.kind == "numbers":
+                    column.add(y, (_stored(a), _number(b, "a mean"), _stored(c)))
+                else:
+                    counts = {_name(words[i]): _stored(n) for i, n in zip(a, b) if n}
+                    column.add(y, column.check(counts, _stored(c or 0), tally.samples[y]))
+        model._calibration = max(_stored(d["calibration"]), 1e-30) if d["calibration"] else None
+        _require(_dump(model) == d, "it has the wrong shape")
+    except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RuntimeError) as e:
+        raise ValueError(f"not a saved model: {type(e).__name__}: {e}") from None
+    return model
+
+
+def _stored(n: Any) -> Any:
+    _require(0 <= n < 1e3 * _LIMIT * _LIMIT, "{!r} is out of range", n)
+    return n
+
+
+def _write(path: Any, data: Data) -> None:
+    # Write JSON to a new file beside the old one, then rename it, which is atomic.
+    temporary = f"{path}.{os.urandom(4).hex()}.tmp"
+    file = open(temporary, "wb")  # noqa: SIM115
+    try:
+        with file:
+            _write_json(data, file, path)
+        getattr(os, "replace", os.rename)(temporary, path)
+    except BaseException:
+        os.remove(temporary)
+        raise
+
+
+# ==== Shortcuts, and stand-ins for MicroPython ====================================================
+
+# The largest number whose square is safe, and the relative gaps at which counts cancel and scores
+# tie. Most boards have 32-bit floats.
+_LIMIT, _CANCEL, _TIE = (1e150, 1e-9, 1e-14) if 1 + 1e-9 > 1 else (1e17, 1e-5, 1e-6)
+_BATCH = 2 if _MICROPYTHON else 256  # samples of a class that are counted together
+_CACHED = 4_000_000  # words × classes kept by a column, at about 13 bytes each
+_WIDTH = object()  # the key under which a sparse row holds its length
+_ZERO = "a class has an estimate of 0/0 or a variance of 0: see alpha, or var_smoothing"
+
+if not _MICROPYTHON:  # Each shortcut lets C run an inner loop, or gives None to leave the work.
+    import re
+    from collections import Counter
+    from itertools import compress, filterfalse
+    from math import dist, fsum, hypot
+    from operator import add, getitem, index, mul, sub
+    from os.path import realpath
+    from unicodedata import category, normalize
+
+    # ASCII bytes never occur inside another character in UTF-8, so this is safe for any script.
+    _ASCII = re.sub(rb"[^0-9a-z\x80-\xff]", b" ", bytes(range(256)).lower())
+    _ODD, _RUN = re.compile(r"[^\w ]"), re.compile(f"[{_CJK}][{_CJK}]*")
+
+    def _spaced_text(text: str) -> str:
+        if text.isascii():
+            return text.encode().translate(_ASCII).decode()
+        text = normalize("NFKC", normalize("NFKC", " " + text).casefold())
+        text = text.encode("utf-8", "replace").translate(_ASCII).decode()
+        text = _ODD.sub(lambda odd: _spaced(odd[0], text[odd.start() - 1] != " "), text)
+        return _RUN.sub(lambda run: _grams(run[0]), text)
+
+    def _quick_cells(kind: str, cells: Items) -> Any:
+        if kind == "categories":
+            return cells if {str, int, bool}.issuperset(map(type, cells)) else None
+        try:
+            return xs if hypot(*(xs := list(map(float, cells)))) <= _LIMIT else None
+        except (TypeError, ValueError, OverflowError):
+            return None
+
+    def _quick_pool(xs: Any) -> Any:
+        try:
+            n, mean = len(xs), fsum(xs) / len(xs)
+        except TypeError:
+            return None
+        radius = dist(xs, (mean,) * n)  # If it is tiny, it may be only the rounding in the mean.
+        return None if 0 < radius < 1e-9 * abs(mean) else (n, mean, radius * radius / n)
+
+    def _fewer(kind: str, cells: Any) -> Any:
+        # Fewer (cell, weight) with the same counts: equal categories, or short texts, put together.
+        if kind == "words" and set(map(type, cells)) == {str} and sum(map(len, cells)) < 100_000:
+            return [(" ".join(filter(str.isascii, cells)), 1),
+                    (" ".join(filterfalse(str.isascii, cells)), 1)]
+        return Counter(cells).items() if kind == "categories" else None
+
+    def _pack(term: Floats, count: int) -> int:
+        # A term as one big int, so that a single sum() scores a sample for every class at once.
+        # Each class has a lane of 96 bits, with a log in units of 2⁻⁵². Above them goes a count.
+        packed = count if term else 0
+        for each in reversed(term):
+            packed = (packed << 96) + int(each * 2.0**52)
+        return packed
+
+    def _quick_sum(voters: Items, start: Floats) -> Any:
+        categories = [voter for voter in voters if voter.kind == "categories"]
+        curves = [voter.kind == "numbers" and voter.fixed for voter in voters]
+        bells, top = list(zip(*filter(None, curves))), 96 * len(start)
+        half = _pack([2.0**43] * len(start), 0)  # Lanes start half full, so that none need borrow.
+        texts = [(j, voter, _pack([score for score, _ in voter.fixed], len(voter.vocabulary)))
+                 for j, voter in enumerate(voters) if voter.kind in ("words", "presence")]
+
+        def add_up(cells: Items) -> Any:
+            try:
+                total = sum(map(getitem, categories, cells), half) if categories else half
+                for j, voter, empty in texts:
+                    terms = map(voter.__getitem__, words := voter.column.words(cells[j]))
+                    if isinstance(words, dict):
+                        index(min(sum(words.values()), 1e9))
+                        terms = map(mul, terms, words.values())
+                    total = sum(terms, total + empty)
+                scores, n = [], total >> top
+                for prior in start:
+                    scores.append(prior + ((total & 2**96 - 1) - 2**95) * 2.0**-52)
+                    total >>= 96
+                if bells:
+                    xs = list(compress(cells, curves))
+                    scores = [sum(_gaussian(xs, each), score) for each, score in zip(bells, scores)]
+                    n += len(xs) - xs.count(None)
+                return scores, n
+            except (TypeError, ValueError, ArithmeticError):  # bad input, or too much for a lane
+                return None
+
+        return None if any(needed for _, v, _ in texts for _, needed in v.fixed) else add_up
+
+    def _write_json(data: Data, file: Any, path: str) -> None:
+        if os.path.exists(path):
+            os.chmod(file.name, os.stat(path).st_mode)
+        text = json.dumps(data, separators=(",", ":"), ensure_ascii=False)
+        file.write(text.encode("utf-8", "backslashreplace"))
+        file.flush()
+        os.fsync(file)
+
+else:
+    add, sub, mul = (lambda a, b: a + b), (lambda a, b: a - b), (lambda a, b: a * b)
+    realpath, _write_json = str, lambda data, file, _: json.dump(data, file, separators=(",", ":"))
+    _SIGNS = "\0-/:-@[-`{-¿×-×÷-÷΄-΅।-॥॰-॰\u2000-⯿⸀-〠〰-〰゛-゜゠-゠・-・︐-﹯｟-･\U0001f000-\U0001faff"
+    category = lambda char: "P" if _within(char, _SIGNS) else "L"
+
+    def _spaced_text(text: str) -> str:
+        for old in "ßss,ẞss,Ÿÿ,ςσ,Άά,Έέ,Ήή,Ίί,Όό,Ύύ,Ώώ,Ĳij,ĳij,ªa,ºo,µμ,¹1,²2,³3,¼1 4,½1 2,¾3 4,№no,™tm".split(","):
+            text = text.replace(old[0], old[1:])
+        data, out, run = (text + " ").lower().encode(), bytearray(), []
+        for i, byte in enumerate(data):  # Iterating over a str would intern each character for good.
+            if byte < 128 and not run:
+                out.append(byte if 97 <= byte <= 122 or 48 <= byte <= 57 else 32)
+            elif not 128 <= byte < 192:
+                char = data[i:i + 1 + (byte >= 192) + (byte >= 224) + (byte >= 240)].decode()
+                pairs = "Ĺ-ŇŹ-Ž" if ord(char) % 2 else "Ā-ĮĴ-ĶŊ-ŶȘ-Ț"
+                for ranges, shift in ("！-～", -0xFEE0), ("A-ZÀ-ÖØ-ÞΑ-ΫА-Я", 32), ("Ѐ-Џ", 80), (pairs, 1):
+                    char = chr(ord(char) + shift) if _within(char, ranges) else char
+                if _within(char, _CJK):
+                    run.append(char)
+                elif char not in _INVISIBLE:
+                    out.extend((_grams(run) if run else "") + _spaced(char, True))
+                    run = []
+        return out.decode()
+
+
+# ==== As a program: a spam filter =================================================================
+
+_USAGE = "usage: python naive_bayes.py [spam.txt ham.txt ... < new.txt]"
+
+
+def _lines(file: Any) -> Iterable[str]:
+    for chunk in file:
+        for line in chunk.splitlines():
+            yield line.decode().replace("\ufeff", "")
+
+
+def _main(paths: list[str]) -> None:
+    # Learn a class from each file, one message a line, then label each line of the input.
+    model, write = MultinomialNB(), sys.stdout.buffer.write
+    if "-h" in paths or "--help" in paths:
+        print(_USAGE)
+    elif not paths:
+        model.fit(("Win a free prize now", "Free cash: claim it", "免费领取大奖", "Lunch at noon?",
+                   "Call me when you are home", "明天下午开会"), ["spam"] * 3 + ["ham"] * 3)
+        for message in "Claim your free prize!", "Are you free for lunch?", "免费大奖":
+            write(f"{message}\n{model.explain(message)}\n\n".encode())
+    else:
+        for path in paths:
+            name = path.replace("\\", "/").split("/")[-1]
+            with open(path, "rb") as file:
+                messages = _at("file", path, list, filter(str.strip, _lines(file)))
+            _require(messages, "{!r} holds no messages", path)
+            model.partial_fit(messages, [name[:-4] if name.endswith(".txt") else name] * len(messages))
+        _require(len(model.classes_) > 1, _USAGE)
+        for message in _lines(sys.stdin.buffer):
+            ((label, p),) = _best(model.predict_proba_one(message), 1)
+            write(f"{label}\t{p:.4f}\t{message}\n".encode())
+            sys.stdout.flush()
+
+
+if __name__ == "__main__":
+    try:
+        _main(sys.argv[1:])
+    except (OSError, ValueError) as problem:
+        print("naive_bayes.py:", problem, file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,1419 @@
+"""The theorems of naive Bayes, then the module's contract. Each test is named for what it states.
+
+Tests that need another package or interpreter skip where it is absent.
+"""
+
+import copy
+import csv
+import doctest
+import io
+import json
+import math
+import os
+import pickle
+import random
+import re
+import shutil
+import subprocess
+import sys
+import threading
+import unicodedata
+from collections import Counter, defaultdict
+from fractions import Fraction
+from itertools import product
+from pathlib import Path
+from statistics import NormalDist, fmean, mean, pvariance
+
+import pytest
+from hypothesis import HealthCheck, assume, given, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
+from pytest import approx
+
+import naive_bayes
+from naive_bayes import (
+    BernoulliNB,
+    CategoricalNB,
+    ComplementNB,
+    GaussianNB,
+    MixedNB,
+    MultinomialNB,
+    NaiveBayes,
+    tokenize,
+)
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=30,
+                          suppress_health_check=list(HealthCheck))
+settings.load_profile("seeded")
+
+MODULE = Path(naive_bayes.__file__)
+README = Path(__file__).with_name("README.md")
+REFUSED = (ValueError, TypeError)
+inf, nan = math.inf, math.nan
+
+
+# ==== Data ========================================================================================
+
+def mixed(**options):
+    columns = {"n": GaussianNB(), "c": CategoricalNB(), "m": MultinomialNB(), "b": BernoulliNB()}
+    return MixedNB(columns, **options)
+
+
+def mixed_counts(**options):
+    return MixedNB({"c": CategoricalNB(), "m": MultinomialNB(), "b": BernoulliNB()}, **options)
+
+
+labels = st.sampled_from("xyz")
+tokens = st.lists(st.sampled_from("abcde"), min_size=1, max_size=6)
+texts = tokens.map(" ".join)
+categories = st.sampled_from("pqr")
+numbers = st.integers(-20, 20)
+alphas = st.sampled_from([0.25, 1, 3])
+records = st.fixed_dictionaries({"n": st.none() | numbers, "c": st.none() | categories,
+                                 "m": st.none() | texts, "b": st.none() | texts})
+SAMPLES = {
+    MultinomialNB: texts,
+    BernoulliNB: texts,
+    ComplementNB: texts,
+    CategoricalNB: st.tuples(categories, st.sampled_from(["p", "q", "", None])),
+    GaussianNB: st.tuples(numbers, st.none() | numbers),
+    mixed: records,
+    mixed_counts: records,
+}
+WORD_MODELS = [MultinomialNB, BernoulliNB, ComplementNB]
+every_model = pytest.mark.parametrize("make", SAMPLES)
+word_models = pytest.mark.parametrize("make", WORD_MODELS)
+models_that_forget = pytest.mark.parametrize("make", [*WORD_MODELS, CategoricalNB, mixed_counts])
+
+
+def datasets(samples, max_size=10):
+    pairs = st.lists(st.tuples(samples, labels), min_size=1, max_size=max_size)
+    return pairs.map(lambda pairs: tuple(map(list, zip(*pairs))))
+
+
+def of_class(X, y, label):
+    return [x for x, each in zip(X, y) if each == label]
+
+
+def close(a, b):
+    """Whether nested data are equal, but for rounding."""
+    if isinstance(a, dict):
+        return a.keys() == b.keys() and all(close(a[key], b[key]) for key in a)
+    if isinstance(a, (list, tuple)):
+        return len(a) == len(b) and all(map(close, a, b))
+    if isinstance(a, float) or isinstance(b, float):
+        return math.isclose(a, b, rel_tol=1e-9, abs_tol=1e-9)
+    return a == b
+
+
+def same(a, b):
+    return close(a.to_dict(), b.to_dict())
+
+
+def p_first(model, x):
+    return model.predict_proba([x])[0][0]
+
+
+def refused(model, call, *words):
+    """The call fails with a message that has these words, and the model is as it was."""
+    before = model.to_dict()
+    with pytest.raises(REFUSED) as caught:
+        call()
+    assert [word for word in words if word not in str(caught.value)] == []
+    assert model.to_dict() == before
+
+
+D = [[1], [2], [4], [5]], list("aabb")
+P_D = 1 / (1 + math.exp(-18))  # P(a | 1.5) in D
+MAIL = (["win cash now", "cash prize", "lunch at noon", "see you now", "win win"],
+        ["spam", "spam", "ham", "ham", "spam"])
+EXAMPLES = {make: MAIL for make in WORD_MODELS}
+EXAMPLES[CategoricalNB] = [["p", 1], ["q", 2], ["p", None], ["r", 2]], [0, 1, 0, 1]
+EXAMPLES[GaussianNB] = [[1, 7], [2, None], [4, 8], [5, 9.5]], [False, False, True, True]
+EXAMPLES[mixed] = EXAMPLES[mixed_counts] = (
+    [{"n": 1, "c": "p", "m": "a b", "b": "a"}, {"n": 2, "c": "q", "m": "", "b": "a b"},
+     {"n": 4, "c": None, "m": "b c", "b": None}, {"n": 6, "c": "q", "m": "c", "b": "c"}],
+    [0.5, 0.5, 1.5, 1.5])
+
+
+def fitted(make):
+    return make().fit(*EXAMPLES[make])
+
+
+# ==== The method, worked out again in exact fractions =============================================
+
+def multinomial(X, y, label, alpha):
+    vocabulary, own = {w for x in X for w in x}, [w for x in of_class(X, y, label) for w in x]
+    alpha = Fraction(alpha)
+    return {w: (own.count(w) + alpha) / (len(own) + alpha * len(vocabulary)) for w in vocabulary}
+
+
+def complement(X, y, label, alpha):
+    return multinomial(X, [each != label for each in y], True, alpha)
+
+
+def bernoulli(X, y, label, alpha):
+    own, alpha = of_class(X, y, label), Fraction(alpha)
+    return {w: (sum(w in x for x in own) + alpha) / (len(own) + 2 * alpha) for x in X for w in x}
+
+
+def categorical(X, y, label, alpha):
+    return {j: multinomial([[x[j]] for x in X], y, label, alpha) for j in range(len(X[0]))}
+
+
+# For each model: its samples, its estimates φ, and P(x | y) given φ.
+THEORY = {
+    MultinomialNB: (tokens, multinomial, lambda phi, x: math.prod(phi.get(w, 1) for w in x)),
+    BernoulliNB: (tokens, bernoulli,
+                  lambda phi, x: math.prod(p if w in x else 1 - p for w, p in phi.items())),
+    CategoricalNB: (st.tuples(categories, categories), categorical,
+                    lambda phi, x: math.prod(phi[j].get(v, 1) for j, v in enumerate(x))),
+}
+counting_models = pytest.mark.parametrize("make", THEORY)
+
+
+# ==== Theorems: learning ==========================================================================
+
+@counting_models
+@given(st.data())
+def test_without_smoothing_the_estimates_are_counts_over_totals(make, data):
+    samples, estimate, _ = THEORY[make]
+    X, y = data.draw(datasets(samples))
+    model = make(0).fit(X, y)
+    for label in y:
+        assert close(model.parameters(label), estimate(X, y, label, 0))
+        assert model.prior(label) == approx(Fraction(y.count(label), len(y)))
+
+
+@given(datasets(st.tuples(numbers), max_size=30))
+def test_without_a_floor_gaussian_estimates_are_the_mean_and_variance(dataset):
+    model = GaussianNB(var_smoothing=0).fit(*dataset)
+    for label in model.classes_:
+        xs = [Fraction(x) for (x,) in of_class(*dataset, label)]
+        assert close(model.parameters(label), {0: (mean(xs), pvariance(xs))})
+
+
+@given(datasets(tokens), alphas)
+def test_complement_estimates_are_those_of_all_the_other_classes(dataset, alpha):
+    model = ComplementNB(alpha).fit(*dataset)
+    for label in model.classes_:
+        assert close(model.parameters(label), complement(*dataset, label, alpha))
+
+
+def nudged(distribution, rng):
+    moved = {key: p * rng.uniform(0.8, 1.25) + rng.choice([0, 0.01]) for key, p in distribution.items()}
+    return {key: p / sum(moved.values()) for key, p in moved.items()}
+
+
+@counting_models
+@given(st.data(), st.integers())
+def test_no_other_estimates_make_the_training_set_more_likely(make, data, seed):
+    samples, _, likelihood = THEORY[make]
+    X, y = data.draw(datasets(samples))
+    model, rng = make(0).fit(X, y), random.Random(seed)
+    nudge = {
+        MultinomialNB: lambda phi: nudged(phi, rng),
+        BernoulliNB: lambda phi: {w: nudged({1: p, 0: 1 - p}, rng)[1] for w, p in phi.items()},
+        CategoricalNB: lambda phi: {j: nudged(column, rng) for j, column in phi.items()},
+    }[make]
+
+    def L(prior, phi):
+        return sum(math.log(prior[c] * likelihood(phi[c], x)) for x, c in zip(X, y))
+
+    prior, phi = {c: model.prior(c) for c in y}, {c: model.parameters(c) for c in y}
+    assert L(nudged(prior, rng), phi) <= L(prior, phi) + 1e-9
+    assert L(prior, {c: nudge(phi[c]) for c in phi}) <= L(prior, phi) + 1e-9
+
+
+@given(st.lists(numbers, min_size=2, unique=True), st.floats(-1, 1), st.floats(0.5, 2))
+def test_no_other_bell_makes_the_training_set_more_likely(xs, shift, scale):
+    mu, variance = GaussianNB().fit([[x] for x in xs], "a" * len(xs) and ["a"] * len(xs)).parameters("a")[0]
+
+    def L(mu, variance):
+        return sum(math.log(NormalDist(mu, variance**0.5).pdf(x)) for x in xs)
+
+    assert L(mu + shift, variance * scale) <= L(mu, variance) + 1e-9
+
+
+@counting_models
+@given(st.data(), alphas)
+def test_smoothing_equals_adding_imagined_samples(make, data, alpha):
+    X, y = data.draw(datasets(THEORY[make][0]))
+    if make is CategoricalNB:
+        imagined = [(v, None) for v in {x[0] for x in X}] + [(None, v) for v in {x[1] for x in X}]
+    else:
+        imagined = [sorted({w for x in X for w in x}), []]
+    plain = make(0).fit(X, y)
+    plain.partial_fit(imagined, y[:1] * len(imagined), sample_weight=[alpha] * len(imagined))
+    assert close(make(alpha).fit(X, y).parameters(y[0]), plain.parameters(y[0]))
+
+
+@given(datasets(st.tuples(categories, categories)), alphas)
+def test_estimates_sum_to_one(dataset, alpha):
+    words, table = MultinomialNB(alpha).fit(*dataset), CategoricalNB(alpha).fit(*dataset)
+    assert sum(map(words.prior, words.classes_)) == approx(1)
+    for label in words.classes_:
+        for distribution in [words.parameters(label), *table.parameters(label).values()]:
+            assert sum(distribution.values()) == approx(1)
+
+
+def test_beta_replaces_the_imagined_total():
+    model = CategoricalNB(1, beta=5).fit([["p"], ["p"], ["q"]], list("aab"))
+    assert model.parameters("a") == {0: {"p": 3 / 7, "q": 1 / 7}}
+
+
+@every_model
+@given(st.data())
+def test_order_and_batching_do_not_matter(make, data):
+    X, y = data.draw(datasets(SAMPLES[make]))
+    model, shuffled = make(), data.draw(st.permutations(list(zip(X, y))))
+    cut = data.draw(st.integers(0, len(X)))
+    model.partial_fit((x for x, _ in shuffled[:cut]), (label for _, label in shuffled[:cut]))
+    for x, label in shuffled[cut:]:
+        assert model.learn_one(x, label) is model
+    assert same(model, make().fit(X, y))
+
+
+@every_model
+@given(st.data())
+def test_a_weight_of_k_equals_k_copies(make, data):
+    X, y = data.draw(datasets(SAMPLES[make], max_size=5))
+    weights = [data.draw(st.sampled_from([0, 1, 2, 20, 300])) for _ in X]
+    assume(any(weights))
+    copies = [pair for pair, k in zip(zip(X, y), weights) for _ in range(k)]
+    assert same(make().fit(X, y, weights), make().fit(*zip(*copies)))
+
+
+@every_model
+@given(st.data())
+def test_merging_equals_fitting_on_both(make, data):
+    (X, y), (X2, y2) = data.draw(datasets(SAMPLES[make])), data.draw(datasets(SAMPLES[make]))
+    a, b = make().fit(X, y), make().fit(X2, y2)
+    merged = a.merge(b)
+    assert same(merged, make().fit(X + X2, y + y2))
+    merged.partial_fit(X + X2, y + y2)
+    assert same(a, make().fit(X, y)) and same(b, make().fit(X2, y2))
+    assert same(a.merge(make()), a) and same(make().merge(a), a)
+
+
+@models_that_forget
+@given(st.data())
+def test_forgetting_equals_never_having_seen(make, data):
+    (X, y), (X2, y2) = data.draw(datasets(SAMPLES[make])), data.draw(datasets(SAMPLES[make]))
+    weights = [data.draw(st.sampled_from([0.1, 0.7, 1, 3])) for _ in X2]
+    model = make().fit(X2, y2, weights).partial_fit(X, y)
+    assert close(knowledge(model.forget(X2, y2, sample_weight=weights)), knowledge(make().fit(X, y)))
+    assert model.forget(X, y).to_dict() == make().to_dict()
+
+
+def knowledge(model):
+    return {label: (model.prior(label), model.parameters(label)) for label in model.classes_}
+
+
+# ==== Theorems: prediction ========================================================================
+
+@counting_models
+@given(st.data(), st.sampled_from([0, 0.25, 1]))
+def test_posteriors_follow_bayes_rule(make, data, alpha):
+    samples, estimate, likelihood = THEORY[make]
+    (X, y), x = data.draw(datasets(samples)), data.draw(samples)
+    model = make(alpha).fit(X, y)
+    joint = {c: Fraction(y.count(c), len(y)) * likelihood(estimate(X, y, c, alpha), x)
+             for c in sorted(set(y))}
+    if not any(joint.values()):
+        return refused(model, lambda: model.predict([x]), "impossible", "0/0")
+    posterior = {c: p / sum(joint.values()) for c, p in joint.items()}
+    assert close(model.predict_proba_one(x), posterior)
+    assert close(list(map(math.exp, model.predict_log_proba([x])[0])), list(posterior.values()))
+    assert model.predict_joint_log_proba([x])[0] == approx([math.log(p) if p else -inf for p in joint.values()])
+    assert model.predict([x]) == [model.predict_one(x)] == [max(joint, key=joint.get)]
+
+
+@given(st.lists(st.lists(numbers, min_size=2, unique=True), min_size=1, max_size=3), numbers)
+def test_a_number_is_scored_by_the_normal_density(classes, x):
+    X, y = zip(*[([each], k) for k, xs in enumerate(classes) for each in xs])
+    expected = [math.log(len(xs) / len(X) / math.sqrt(2 * math.pi * pvariance(xs)))
+                - (x - fmean(xs)) ** 2 / (2 * pvariance(xs)) for xs in classes]
+    assert GaussianNB().fit(X, y).predict_joint_log_proba([[x]])[0] == approx(expected)
+
+
+@given(datasets(tokens), tokens, alphas)
+def test_complement_scores_a_word_by_its_rarity_elsewhere(dataset, x, alpha):
+    model = ComplementNB(alpha).fit(*dataset)
+    expected = [-sum(math.log(complement(*dataset, label, alpha).get(w, 1)) for w in x)
+                for label in model.classes_]
+    assert close(model.predict_joint_log_proba([x]), [expected])
+
+
+@given(datasets(records), records)
+def test_mixed_columns_add_and_the_prior_counts_once(dataset, x):
+    X, y = dataset
+    assume(all(row["b"] for row in [*X, x]))
+    whole = mixed().fit(X, y)
+    priors = [math.log(whole.prior(label)) for label in whole.classes_]
+    total = priors
+    for name, model in mixed().columns.items():
+        cells = [[row[name]] if name in "nc" else row[name] or "" for row in [*X, x]]
+        (scores,) = model.fit(cells[:-1], y).predict_joint_log_proba(cells[-1:])
+        total = [t + score - prior for t, score, prior in zip(total, scores, priors)]
+    assert close(whole.predict_joint_log_proba([x]), [total])
+
+
+@given(datasets(st.tuples(numbers, numbers)), st.tuples(numbers, numbers), st.integers(-60, 60))
+def test_a_columns_unit_does_not_matter(dataset, x, power):
+    X, y = dataset
+    *scaled, question = [(a, b * 2.0**power) for a, b in [*X, x]]
+    expected = GaussianNB().fit(X, y).predict_proba([x])[0]
+    assert GaussianNB().fit(scaled, y).predict_proba([question])[0] == approx(expected, abs=0.02)
+
+
+@every_model
+@given(st.data())
+def test_the_evidence_sums_to_the_gap_between_the_two_best_scores(make, data):
+    model, x = make().fit(*data.draw(datasets(SAMPLES[make]))), data.draw(SAMPLES[make])
+    why, scores = model.explain(x), dict(zip(model.classes_, model.predict_joint_log_proba([x])[0]))
+    first, second = [*sorted(scores, key=scores.get, reverse=True), None][:2]
+    assert (why.label, why.against) == (first, second)
+    odds = [odds for _, odds in why.evidence]
+    assert close(why.baseline + sum(odds), scores[first] - scores[second or first])
+    assert odds == sorted(odds, key=abs, reverse=True)
+
+
+@every_model
+@given(st.data(), st.sampled_from([0, 1e-200, 1]), st.sampled_from(["ignore", "smooth"]))
+def test_the_shortcut_equals_the_plain_sum_ties_included(make, data, alpha, unseen):
+    model = make().fit(*data.draw(datasets(SAMPLES[make])))
+    for each in [model, *getattr(model, "columns", {}).values()]:
+        if hasattr(each, "alpha") and make is not ComplementNB:
+            each.alpha, each.unseen = alpha, unseen
+    counts = st.dictionaries(st.sampled_from("abcde"), st.sampled_from([1, 3, 0.5, 10**20]))
+    x = data.draw(SAMPLES[make] | counts if make in WORD_MODELS else SAMPLES[make])
+
+    def outcome(shortcut):
+        try:
+            scorer = naive_bayes._Scorer(model, {})
+            scorer.shortcut = shortcut and scorer.shortcut
+            return scorer.score(x), scorer.label(x)
+        except ValueError as error:
+            return str(error)
+
+    assert close(outcome(True), outcome(False))
+
+
+def test_the_textbooks_figures():
+    """Manning, Raghavan and Schütze, Introduction to Information Retrieval, 13.1 and 13.2."""
+    X = ["Chinese Beijing Chinese", "Chinese Chinese Shanghai", "Chinese Macao", "Tokyo Japan Chinese"]
+    for make, expected in [
+        (MultinomialNB, [3 / 4 * (3 / 7) ** 3 * (1 / 14) ** 2, 1 / 4 * (2 / 9) ** 5]),
+        (BernoulliNB, [3 / 4 * 4 / 5 * (1 / 5) ** 2 * (3 / 5) ** 3, 1 / 4 * (2 / 3) ** 6]),
+    ]:
+        model = make().fit(X, ["c", "c", "c", "other"])
+        (scores,) = model.predict_joint_log_proba(["Chinese Chinese Chinese Tokyo Japan"])
+        assert list(map(math.exp, scores)) == approx(expected, rel=1e-12)
+
+
+def test_seven_black_balls_in_ten_draws():
+    draws = [["black"]] * 7 + [["white"]] * 3
+    for alpha, theta in (0, 0.7), (1, 8 / 12):
+        assert BernoulliNB(alpha).fit(draws, [0] * 10).parameters(0)["black"] == theta
+        assert CategoricalNB(alpha).fit(draws, [0] * 10).parameters(0)[0]["black"] == theta
+
+
+def test_a_long_text_does_not_underflow():
+    model = MultinomialNB().fit(["a a b", "a b b"], [0, 1])
+    assert p_first(model, "a b " * 50_000 + "a") == approx(0.6)
+
+
+# ==== Choices: priors, ties, the unseen, the missing and the impossible ===========================
+
+def test_priors_can_be_given_and_are_normalised_over_the_labels_learnt():
+    for priors, ham in (None, 0.4), ("uniform", 0.5), ({"ham": 3, "spam": 1, "eggs": 9}, 0.75):
+        model = MultinomialNB(priors=priors).fit(*MAIL)
+        assert model.prior("ham") == ham and p_first(model, "") == approx(ham)
+    model.priors = {"ham": 0, "spam": 2}
+    assert model.predict_proba(["lunch"]) == [[0, 1]]
+
+
+def test_ties_go_to_the_first_label_however_the_logs_round():
+    for a, b in product(range(1, 8), repeat=2):  # P(y) P(x | y) is the same for both classes.
+        X = [["p"]] + [["q"]] * a + [["p"]] + [["q"]] * b
+        model = CategoricalNB(0).fit(X, ["b"] * (a + 1) + ["a"] * (b + 1))
+        assert model.predict_one(["p"]) == model.explain(["p"]).label == "a"
+    assert p_first(MultinomialNB(priors={0: 1, 1: 1 + 1e-11}).fit(["a", "a"], [0, 1]), "a") < 0.5
+
+
+def test_an_unseen_category_casts_no_vote():
+    assert p_first(CategoricalNB().fit([[0], [0], [1]], list("aab")), [2]) == approx(2 / 3)
+
+
+def test_an_unseen_word_casts_no_vote_and_is_listed():
+    model, x = MultinomialNB().fit([{"x": 9}, {"y": 1}], ["a", "b"]), {"x": 1, "zzz": 3}
+    assert p_first(model, x) == approx(30 / 41)
+    assert model.explain(x).unseen == ["zzz"]
+
+
+@pytest.mark.parametrize("model, x, a, b", [
+    (MultinomialNB(unseen="smooth"), ["z", "z"], (1 / 4) ** 2, (1 / 3) ** 2),
+    (CategoricalNB(unseen="smooth"), ["z"], 1 / 4, 1 / 3),
+    (CategoricalNB(unseen="smooth"), [""], 1, 1),
+    (BernoulliNB(unseen="smooth"), ["z"], 1 / 4 * 1 / 4 * 3 / 4, 1 / 3 * 2 / 3 * 1 / 3),
+])
+def test_the_unseen_can_be_smoothed_instead(model, x, a, b):
+    model.fit([["p"], ["p"], ["q"]], list("aab"))
+    assert p_first(model, x) == approx(2 * a / (2 * a + b))
+
+
+@pytest.mark.parametrize("p, q, r", ["pqr", "rqp", (0, 1, 2), (900, -1, 7), (0.5, True, "r")])
+def test_the_spelling_of_categories_does_not_matter(p, q, r):
+    model = CategoricalNB().fit([[v] for v in (p, p, r, r, q, q, q, p)], list("aaaabbbb"))
+    assert p_first(model, [q]) == approx(0.2)
+
+
+@pytest.mark.parametrize("cell", [None, nan, "", " ", "NA", "n/a", "NULL", "?", " nan "])
+def test_a_missing_number_is_left_out(cell):
+    assert p_first(GaussianNB().fit(*D), [cell]) == approx(0.5)
+    model = GaussianNB().fit(D[0] + [[cell]], D[1] + ["a"])
+    assert model.parameters("a") == {0: (1.5, 0.25)} and model.prior("a") == 0.6
+
+
+@pytest.mark.parametrize("cell", [None, nan, "", "\t "])
+def test_a_missing_category_is_left_out_but_na_is_a_category(cell):
+    model = CategoricalNB().fit([["NA"], [cell], ["q"]] * 9, list("aab") * 9)
+    assert model.parameters("a") == {0: {"NA": 10 / 11, "q": 1 / 11}}
+    assert p_first(model, [cell]) == approx(2 / 3) and model.explain([cell]).unseen == [0]
+
+
+def test_a_missing_text_is_not_a_text_that_lacks_every_word():
+    model = MixedNB({0: BernoulliNB()}).fit([["a"], [None], ["b"]], list("aab"))
+    assert close(model.parameters("a"), {0: {"a": 2 / 3, "b": 1 / 3}})
+    assert p_first(model, [None]) == p_first(model, [" "]) == approx(2 / 3)
+
+
+def test_what_is_impossible_has_a_probability_of_exactly_zero():
+    model = MultinomialNB(0).fit([[1, 0], [0, 1]], ["a", "b"])
+    assert model.predict_proba([[0, 1]]) == [[0, 1]]
+    assert model.predict_log_proba([[0, 1]]) == [[-inf, 0]]
+    refused(model, lambda: model.predict([[0, 1], [1, 1]]), "sample 1", "0/0")
+
+
+def test_a_word_that_is_always_present_gives_no_nan():
+    model = BernoulliNB(0).fit(["a b", "b"], [0, 1])
+    assert model.predict_proba(["a b", "b"]) == [[1, 0], [0, 1]]
+    assert "nan" not in str(model.explain("a b")) + str(model.explain("b"))
+    refused(model, lambda: model.predict(["a"]), "impossible")
+
+
+def test_an_estimate_of_zero_over_zero_is_an_error():
+    model = CategoricalNB(0).fit([{"k": "p"}, {"k": None}], ["a", "b"])
+    refused(model, lambda: model.predict([{"k": "p"}]), "0/0", "'k'")
+    refused(model, lambda: model.parameters("b"), "0/0", "'k'")
+
+
+def test_a_zero_variance_is_an_error():
+    model = GaussianNB(var_smoothing=0).fit([[1], [1], [4], [5]], D[1])
+    refused(model, lambda: model.predict([[1]]), "variance of 0", "column 0")
+
+
+# ==== Choices: Gaussian columns ===================================================================
+
+@pytest.mark.parametrize("s", [1e-9, 1, 1e6, 1e12])
+def test_one_columns_unit_does_not_blur_another(s):
+    model = GaussianNB().fit([[1, 0], [2, s], [4, 0], [5, s]], D[1])
+    assert model.predict_proba([[1.5, 0]])[0][1] == approx(1 - P_D, rel=1e-6)
+
+
+@pytest.mark.parametrize("s", [1, 1e12])
+def test_a_far_outlier_keeps_its_tiny_probability(s):
+    model = GaussianNB().fit([[x * s] for (x,) in D[0]], D[1])
+    assert p_first(model, [12 * s]) == approx(1 / (1 + math.exp(108)), rel=1e-9, abs=0)
+
+
+def test_a_distant_class_does_not_blur_the_others():
+    assert p_first(GaussianNB().fit(D[0] + [[1e4]], D[1] + ["c"]), [1.5]) == approx(P_D, abs=1e-12)
+
+
+def test_a_sample_of_weight_zero_leaves_no_trace():
+    assert same(GaussianNB().fit(D[0] + [[1e6]], D[1] + ["c"], [1, 1, 1, 1, 0]), GaussianNB().fit(*D))
+
+
+def test_a_constant_column_casts_no_vote():
+    assert p_first(GaussianNB().fit([[5]] * 3, list("abb")), [5]) == approx(1 / 3)
+    model = GaussianNB().fit([[0, 1], [0, 2]] * 2, D[1])
+    assert model.predict_proba([[1e4, 1]]) == [[0.5, 0.5]] and model.explain([9, 1]).unseen == [0]
+
+
+@pytest.mark.parametrize("n", [1, 3, 7, 100])
+@pytest.mark.parametrize("x", [0.1, 1 / 3, 1.7e9 + 0.1])
+def test_rounding_in_the_mean_does_not_make_a_constant_column_vote(n, x):
+    a, b = GaussianNB().fit([[x]] * 3 * n, ["a"] * 3 * n), GaussianNB().fit([[x]] * n, ["b"] * n)
+    whole = GaussianNB().fit([[x]] * 4 * n, list("aaab") * n)
+    assert p_first(whole, [x]) == approx(0.75) == p_first(a.merge(a).merge(b).merge(b), [x])
+
+
+def test_a_class_with_one_value_gets_the_floor():
+    model = GaussianNB().fit([[1], [1], [4], [5]], D[1])
+    assert model.predict_one([1]) == "a"
+    assert model.parameters("a")[0] == approx((1, 1e-6 * 0.125), rel=1e-9, abs=0)
+    model = GaussianNB(var_smoothing=0.1).fit([[1], [5]], ["a", "b"])
+    assert model.parameters("a")[0] == approx((1, 0.1 * 0.1 * 4))
+
+
+def test_a_class_with_no_value_takes_the_whole_columns_bell():
+    assert GaussianNB().fit(D[0] + [[None]], D[1] + ["c"]).parameters("c") == {0: (3, 2.5)}
+
+
+def test_learning_one_row_at_a_time_gives_no_nan():
+    model = GaussianNB().learn_one([1], "a").learn_one([2], "a").learn_one([4], "b")
+    assert model.predict_one([1.5]) == "a"
+
+
+@pytest.mark.parametrize("n", [1, 50])
+def test_timestamps_keep_their_variance(n):
+    model = GaussianNB().fit([[1.7e9 + x] for (x,) in D[0]] * n, D[1] * n)
+    assert model.parameters("a")[0][1] == approx(0.25, rel=1e-5)
+
+
+# ==== Contract: a model in use ====================================================================
+
+def test_a_label_first_met_later_is_a_new_class():
+    model = MultinomialNB()
+    assert model.classes_ == [] == model.partial_fit([], []).classes_
+    assert model.fit(["a"], [5]).partial_fit(["b"], [1]).classes_ == [1, 5]
+    assert model.score(["a", "b", "b", "b"], [5, 1, 1, 7]) == 0.75
+    assert model.fit(["c"], ["new"]).classes_ == ["new"]
+
+
+def test_a_changed_setting_takes_effect_without_a_refit():
+    model, x = fitted(mixed), EXAMPLES[mixed][0][0]
+    seen = {p_first(model, x)}
+    model.priors = {0.5: 1, 1.5: 9}
+    seen.add(p_first(model, x))
+    model.priors[1.5] = 2
+    seen.add(p_first(model, x))
+    model.columns["m"].alpha = 0.1
+    seen.add(p_first(model, x))
+    model.columns["n"] = GaussianNB(var_smoothing=5)
+    seen.add(p_first(model, x))
+    assert len(seen) == 5
+    assert p_first(model, x) == p_first(copy.deepcopy(model).fit(*EXAMPLES[mixed]), x)
+
+
+def test_the_models_given_to_mixed_only_lend_their_settings():
+    lender = MultinomialNB().fit(["other"], ["words"])
+    before = lender.to_dict()
+    assert list(MixedNB({1: lender}).fit([[0, "a"]], [0]).parameters(0)[1]) == ["a"]
+    assert lender.to_dict() == before
+
+
+def test_an_explanation_names_features_and_draws_signed_bars():
+    assert str(MultinomialNB().fit(*MAIL).explain("win win lunch eggs")).splitlines() == [
+        "'spam' against 'ham', in log-odds:",
+        "    +0.41 +++                  (baseline)",
+        "    +2.64 ++++++++++++++++++++ 'win'",
+        "    -0.76 ------               'lunch'",
+        "no vote: ['eggs']",
+    ]
+    why = fitted(mixed).explain({"n": 1, "c": "new", "m": "a z", "b": None})
+    assert {feature for feature, _ in why.evidence} == {"n", ("m", "a")}
+    assert set(why.unseen) == {"c", ("m", "z"), "b"}
+
+
+@word_models
+def test_top_features_are_the_words_that_most_mark_a_label_against_the_rest(make):
+    X, y = [list("aab"), list("bc"), list("cd"), list("ae")], list("xyzx")
+    estimate, inside = bernoulli if make is BernoulliNB else multinomial, [c == "x" for c in y]
+    own, rest = estimate(X, inside, True, 1), estimate(X, inside, False, 1)
+    expected = sorted([(w, math.log(own[w] / rest[w])) for w in own], key=lambda e: (-e[1], e[0]))
+    assert close(make().fit(X, y).top_features("x"), expected)
+    assert close(make().fit(X, y).top_features("x", 2), expected[:2])
+
+
+def test_top_features_without_smoothing_are_never_nan():
+    model = MultinomialNB(0).fit([[1, 0, 0], [0, 1, 0]], ["a", "b"])
+    assert model.top_features("a") == [(0, inf), (1, -inf)]
+
+
+@word_models
+@given(datasets(tokens), st.integers(0, 6))
+def test_pruning_keeps_the_most_informative_words_as_if_no_other_had_occurred(make, dataset, n):
+    X, y = dataset
+
+    def information(word):
+        each = [[word in x] if make is BernoulliNB else [w == word for w in x] for x in X]
+        events = [(event, label) for some, label in zip(each, y) for event in some]
+        return entropy(e for e, _ in events) + entropy(c for _, c in events) - entropy(events)
+
+    vocabulary = sorted({w for x in X for w in x})
+    kept = sorted(vocabulary, key=lambda word: -round(information(word), 10))[:n]
+    expected = make().fit([[w for w in x if w in kept] for x in X], y)
+    assert close(knowledge(make().fit(X, y).prune(n)), knowledge(expected))
+
+
+def entropy(events):
+    counts = Counter(events).values()
+    return -sum(n / sum(counts) * math.log(n / sum(counts)) for n in counts)
+
+
+def test_a_pruned_vocabulary_is_closed_until_the_next_fit():
+    model = NaiveBayes.from_dict(MultinomialNB().fit(*MAIL).prune(2).to_dict())
+    kept = list(model.parameters("ham"))
+    assert list(model.learn_one("now win brand new", "ham").parameters("ham")) == kept
+    assert list(model.forget(*MAIL).parameters("ham")) == kept
+    model.forget(["now win brand new"], ["ham"])
+    assert list(NaiveBayes.from_dict(model.to_dict()).learn_one("x", 0).parameters(0)) == kept
+    assert list(model.fit(["brand new"], [0]).parameters(0)) == ["brand", "new"]
+
+
+def test_fractional_weights_cancel_when_forgotten():
+    for order in [0.1, 0.2], [0.2, 0.1], [0.3]:
+        model = MultinomialNB().fit(*MAIL).partial_fit(["odd"] * 2, ["ham"] * 2, sample_weight=[0.1, 0.2])
+        for weight in order:
+            model.forget(["odd"], ["ham"], sample_weight=[weight])
+        assert same(model, MultinomialNB().fit(*MAIL))
+
+
+def test_whole_counts_never_cancel_by_rounding():
+    model = MultinomialNB(0).fit([{"a": 1e12}, {"a": 1, "b": 1}], [0, 0])
+    assert model.forget([{"a": 1e12}], [0]).parameters(0) == {"a": 0.5, "b": 0.5}
+
+
+def noisy_mail(n, seed):
+    """Texts that say one weak thing many times over, which makes naive Bayes too sure."""
+    rng = random.Random(seed)
+    y = [rng.randrange(2) for _ in range(n)]
+    return ["ab"[label ^ (rng.random() < 0.2)].center(3) * rng.randint(5, 9) for label in y], y
+
+
+def test_calibration_finds_the_least_log_loss_and_changes_no_label():
+    model, (X, y) = MultinomialNB().fit(*noisy_mail(200, 0)), noisy_mail(200, 1)
+    before = model.predict(X), model.predict_joint_log_proba(X)
+
+    def loss(s):
+        softened = NaiveBayes.from_dict(dict(model.to_dict(), calibration=s))
+        return -fmean(row[label] for row, label in zip(softened.predict_log_proba(X), y))
+
+    s = model.calibrate(X, y).to_dict()["calibration"]
+    assert loss(s) < 0.6 < 1 < loss(None)
+    assert all(loss(s) <= loss(s * factor) for factor in (0.1, 0.5, 0.99, 1.01, 2, 10))
+    assert (model.predict(X), model.predict_joint_log_proba(X)) == before
+
+
+@pytest.mark.parametrize("make, x, n", [
+    (MultinomialNB, "win win cash eggs", 3), (MultinomialNB, {"win": 2.5}, 2.5),
+    (MultinomialNB, "eggs", 1), (ComplementNB, "win cash", 2), (BernoulliNB, "win eggs", 9),
+    (CategoricalNB, ["p", 2], 2), (CategoricalNB, ["p", 9], 1), (GaussianNB, [3, 7], 2),
+    (GaussianNB, [3, None], 1), (mixed, {"n": 3, "c": "q", "m": "a b z", "b": "a"}, 7),
+    (mixed, {"n": None, "c": "q", "m": "a", "b": None}, 2),
+])
+@pytest.mark.parametrize("s", [0.5, 100])
+def test_calibration_scales_the_scores_by_s_over_n_and_only_softens(make, x, n, s):
+    model = NaiveBayes.from_dict(dict(fitted(make).to_dict(), calibration=s))
+    a, b = model.predict_joint_log_proba([x])[0]
+    assert p_first(model, x) == approx(1 / (1 + math.exp((b - a) * min(1, s / n))))
+
+
+def test_calibration_passes_over_a_sample_whose_label_is_impossible():
+    model, (X, y) = MultinomialNB(0).fit(["a a b c", "a b b"], [0, 1]), noisy_mail(50, 1)
+    expected = model.calibrate(X, y).to_dict()
+    assert model.calibrate([*X, "c"], [*y, 1]).to_dict() == expected
+
+
+def test_fit_and_merge_drop_the_calibration_and_the_rest_keep_it():
+    X, y = noisy_mail(50, 0)
+    model = MultinomialNB().fit(X, y).calibrate(X, y)
+    s = model.to_dict()["calibration"]
+    assert model.partial_fit(X, y).forget(X, y).prune(2).to_dict()["calibration"] == s
+    assert model.merge(model).to_dict()["calibration"] is None
+    assert model.fit(X, y).to_dict()["calibration"] is None
+
+
+@every_model
+def test_threads_on_a_cold_model_get_the_single_threaded_answers(make):
+    X = EXAMPLES[make][0] * 5
+    expected, results, start = fitted(make).predict_proba(X), [], threading.Barrier(6)
+    cold = [fitted(make) for _ in range(15)]
+
+    def work():
+        for model in cold:
+            start.wait(10)
+            results.append(model.predict_proba(X))
+
+    threads, interval = [threading.Thread(target=work) for _ in range(6)], sys.getswitchinterval()
+    sys.setswitchinterval(1e-6)
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    sys.setswitchinterval(interval)
+    assert results == [expected] * 90
+
+
+class Life(RuleBasedStateMachine):
+    """Whatever happens to a model, it equals a fresh fit on what it should remember."""
+
+    @initialize(make=st.sampled_from(list(SAMPLES)), data=st.data())
+    def start(self, make, data):
+        self.make, self.samples, self.kept = make, SAMPLES[make], None
+        self.memory = list(zip(*data.draw(datasets(self.samples, 3))))
+        self.model = make().fit(*zip(*self.memory))
+        self.questions = [data.draw(self.samples) for _ in range(2)]
+
+    @rule(data=st.data(), merge=st.booleans())
+    def learn(self, data, merge):
+        X, y = data.draw(datasets(self.samples, 3))
+        if not merge:
+            self.model.partial_fit(X, y)
+        elif self.kept is None:
+            self.model = self.model.merge(copy.deepcopy(self.model).fit(X, y))
+        else:
+            other = copy.deepcopy(self.model).fit(X, y)
+            return refused(self.model, lambda: self.model.merge(other), "closed")
+        self.memory += zip(X, y)
+
+    @precondition(lambda self: len(self.memory) > 1 and self.make not in (GaussianNB, mixed))
+    @rule(i=st.integers(0, 99))
+    def forget(self, i):
+        x, label = self.memory.pop(i % len(self.memory))
+        self.model.forget([x], [label])
+
+    @precondition(lambda self: self.make in WORD_MODELS)
+    @rule(n=st.integers(1, 4))
+    def prune(self, n):
+        self.kept = list(self.model.prune(n).parameters(self.model.classes_[0]))
+
+    @rule()
+    def save_and_load(self):
+        self.model = NaiveBayes.from_dict(json.loads(json.dumps(self.model.to_dict())))
+
+    @rule(value=alphas)
+    def change_a_setting(self, value):
+        model = self.model.columns["m"] if isinstance(self.model, MixedNB) else self.model
+        setattr(model, "var_smoothing" if self.make is GaussianNB else "alpha", value)
+
+    @rule(method=st.sampled_from(["fit", "partial_fit", "forget", "calibrate"]))
+    def fail(self, method):
+        x, label = self.memory[0]
+        refused(self.model, lambda: getattr(self.model, method)([x, 7], [label] * 2), "sample 1")
+
+    @invariant()
+    def equals_a_fresh_fit(self):
+        X, y = zip(*self.memory)
+        questions = self.questions
+        if self.kept is not None:  # A closed vocabulary is the same thing as a vector of counts.
+            X, questions = [[[x.split().count(w) for w in self.kept] for x in texts]
+                            for texts in (X, questions)]
+        fresh = copy.deepcopy(self.model).fit(X, y)
+        assert self.model.classes_ == fresh.classes_
+        assert close(self.model.predict_joint_log_proba(self.questions),
+                     fresh.predict_joint_log_proba(questions))
+
+
+TestLife = Life.TestCase
+TestLife.settings = settings(max_examples=80, stateful_step_count=15)
+
+
+# ==== Contract: saving ============================================================================
+
+# These must load in every later release. Add to them; never edit them.
+FORMAT_1 = [
+    ("""{"format": 1, "settings": {"alpha": 1, "priors": null, "unseen": "ignore", "type":
+        "MultinomialNB"}, "labels": ["ham", "spam"], "samples": [1, 1], "columns":
+        [{"name": null, "form": "text", "closed": false, "vocabulary": ["hi", "win", "奖"],
+        "classes": [[[0], [1], null], [[1, 2], [2, 1], null]]}], "calibration": null}""",
+     "win", "spam", (3 / 6) / (3 / 6 + 1 / 4)),
+    ("""{"format": 1, "settings": {"alpha": 1, "priors": null, "unseen": "ignore", "type":
+        "BernoulliNB"}, "labels": [0, 1], "samples": [1, 1], "columns": [{"name": null,
+        "form": "text", "closed": true, "vocabulary": ["a"], "classes": [[[0], [1], 1],
+        [[], [], 1]]}], "calibration": null}""",
+     "a", 0, 2 / 3),
+    ("""{"format": 1, "settings": {"alpha": 1, "type": "ComplementNB"}, "labels": [false, true],
+        "samples": [1, 1], "columns": [{"name": null, "form": 2, "closed": true,
+        "vocabulary": [0, 1], "classes": [[[0], [2], null], [[1], [1], null]]}],
+        "calibration": null}""",
+     [1, 0], False, 3 / (3 + 4 / 3)),
+    ("""{"format": 1, "settings": {"alpha": 1, "beta": null, "priors": [["a", 3], ["b", 1]],
+        "unseen": "ignore", "type": "CategoricalNB"}, "labels": ["a", "b"], "samples": [1,
+        1], "columns": [{"name": 0, "form": null, "closed": false, "vocabulary": [2, "p"],
+        "classes": [[[1], [1], null], [[0], [1], null]]}], "calibration": null}""",
+     ["p"], "a", 6 / 7),
+    ("""{"format": 1, "settings": {"var_smoothing": 1e-06, "priors": null, "type": "GaussianNB"},
+        "labels": ["a", "b"], "samples": [2, 2], "columns": [{"name": 0, "form": null,
+        "closed": false, "vocabulary": [], "classes": [[2.0, 1.5, 0.25], [2.0, 4.5,
+        0.25]]}], "calibration": null}""",
+     [2.9], "a", 1 / (1 + math.exp(-1.2))),
+    ("""{"format": 1, "settings": {"columns": [["c", {"alpha": 1, "beta": null, "priors": null,
+        "unseen": "ignore", "type": "CategoricalNB"}], ["n", {"var_smoothing": 1e-06,
+        "priors": null, "type": "GaussianNB"}]], "priors": null, "type": "MixedNB"},
+        "labels": ["a", "b"], "samples": [2, 2], "columns": [{"name": "c", "form": null,
+        "closed": false, "vocabulary": ["p", "q"], "classes": [[[0], [2], null], [[1],
+        [2], null]]}, {"name": "n", "form": null, "closed": false, "vocabulary": [],
+        "classes": [[2.0, 1.5, 0.25], [2.0, 4.5, 0.25]]}], "calibration": 1.0}""",
+     {"n": 3, "c": "p"}, "a", 1 / (1 + 3**-0.5)),
+]
+
+
+@pytest.mark.parametrize("text, x, label, p", FORMAT_1)
+def test_a_format_1_file_loads_whole_and_predicts(tmp_path, text, x, label, p):
+    (tmp_path / "m.json").write_text(text, encoding="utf-8")
+    model = NaiveBayes.load(tmp_path / "m.json")
+    assert model.predict_proba_one(x)[label] == approx(p)
+    assert model.to_dict() == json.loads(text)
+
+
+@every_model
+def test_a_saved_pickled_or_copied_model_is_the_same_model(make, tmp_path):
+    model, (X, y) = make().fit(*EXAMPLES[make], [0.1, 1, 2, 0.7, 1][:len(EXAMPLES[make][1])]), EXAMPLES[make]
+    cold = pickle.dumps(model)
+    expected = model.predict_proba(X)
+    assert pickle.dumps(model) == cold
+    model.save(tmp_path / "m.json")
+    for twin in type(model).load(tmp_path / "m.json"), pickle.loads(cold), copy.deepcopy(model):
+        assert close(twin.predict_proba(X), expected) and repr(twin.classes_) == repr(model.classes_)
+        assert same(twin, model) and twin.partial_fit(X, y).classes_ == model.classes_
+    assert model.predict_proba(X) == expected
+
+
+def test_categories_and_names_keep_their_types_and_text_is_raw_utf8(tmp_path):
+    values = ["1", 2, 2.5, True, "免费🎁", '"\\\n', "\udc80"]
+    model = CategoricalNB(priors={0: 1}).fit([{7: v, "7": v} for v in values], [0] * 7)
+    model.save(tmp_path / "m.json")
+    assert "免费🎁" in (tmp_path / "m.json").read_text(encoding="utf-8")
+    assert repr(knowledge(NaiveBayes.load(tmp_path / "m.json"))) == repr(knowledge(model))
+
+
+def test_a_subclass_loads_and_merges_as_itself_and_another_type_is_refused():
+    class Mine(MultinomialNB):
+        pass
+
+    model = Mine.from_dict(fitted(MultinomialNB).to_dict())
+    assert type(model) is type(model.merge(model)) is Mine
+    refused(model, lambda: BernoulliNB.from_dict(model.to_dict()), "MultinomialNB")
+
+
+def places(data, path=()):
+    yield path
+    if isinstance(data, (dict, list)):
+        for key in data if isinstance(data, dict) else range(len(data)):
+            yield from places(data[key], (*path, key))
+
+
+def replaced(data, path, value):
+    if not path:
+        return value
+    data = copy.copy(data)
+    data[path[0]] = replaced(data[path[0]], path[1:], value)
+    return data
+
+
+def assert_refused_or_valid(data, X):
+    try:
+        model = NaiveBayes.from_dict(data)
+        json.dumps(model.to_dict(), allow_nan=False)
+        results = repr([knowledge(model), model.predict_proba(X), model.explain(X[0]).evidence])
+    except TypeError as error:  # The file may be sound, and have other categories than X.
+        assert "learnt only" in str(error)
+    except ValueError:
+        pass
+    else:
+        assert not re.search(r"\bnan\b", results)
+
+
+@every_model
+def test_a_file_with_any_one_value_damaged_is_refused_or_valid(make):
+    data = dict(fitted(make).to_dict(), calibration=2.0)
+    damage = [None, True, 0, -1, 0.5, 7, 1e-320, 1e303, 1e308, 10**400, inf, nan, "", "1", [], [[]], {}]
+    for path, value in product(places(data), damage):
+        assert_refused_or_valid(replaced(data, path, value), EXAMPLES[make][0])
+
+
+json_values = st.recursive(st.none() | st.booleans() | st.integers() | st.floats() | st.text(),
+                           lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner),
+                           max_leaves=5)
+
+
+@every_model
+@given(st.data(), json_values)
+def test_a_file_with_arbitrary_json_in_it_is_refused_or_valid(make, data, value):
+    saved = fitted(make).to_dict()
+    path = data.draw(st.sampled_from(list(places(saved))))
+    assert_refused_or_valid(replaced(saved, path, value), EXAMPLES[make][0])
+
+
+@pytest.mark.parametrize("make, path, value", [
+    (MultinomialNB, ["format"], 2), (MultinomialNB, ["samples", 0], 0),
+    (MultinomialNB, ["labels", 0], "spam"), (MultinomialNB, ["labels", 0], 0),
+    (MultinomialNB, ["calibration"], 0), (MultinomialNB, ["columns"], []),
+    (MultinomialNB, ["settings", "type"], "os.system"), (MultinomialNB, ["settings", "alpha"], -1),
+    *[(MultinomialNB, ["columns", 0, "classes", 0, 1, 0], n) for n in (-1, 0, inf, nan, "1")],
+    (BernoulliNB, ["columns", 0, "classes", 0, 1, 0], 3), (CategoricalNB, ["samples", 0], 1),
+    (GaussianNB, ["columns", 0, "classes", 0, 1], None),
+    (GaussianNB, ["columns", 0, "classes", 0, 2], -1),
+])
+def test_an_unsound_file_is_refused(make, path, value):
+    with pytest.raises(ValueError, match="not a saved model"):
+        NaiveBayes.from_dict(replaced(fitted(make).to_dict(), path, value))
+
+
+def test_a_file_cut_at_any_byte_or_nested_a_million_deep_is_refused(tmp_path):
+    path = tmp_path / "m.json"
+    MultinomialNB().fit(["免费", "ok"], ["spam", "ham"]).save(path)
+    whole = path.read_bytes()
+    for broken in [whole[:n] for n in range(len(whole))] + [b"[" * 10**6, pickle.dumps(print)]:
+        path.write_bytes(broken)
+        with pytest.raises(ValueError, match="not a saved model"):
+            NaiveBayes.load(path)
+
+
+@pytest.mark.parametrize("step", ["fsync", "replace"])
+def test_a_save_that_fails_leaves_the_old_file_whole(tmp_path, monkeypatch, step):
+    def fail(*args):
+        raise OSError("the disk is full")
+
+    fitted(GaussianNB).save(tmp_path / "m.json")
+    monkeypatch.setattr(os, step, fail)
+    with pytest.raises(OSError, match="full"):
+        fitted(MultinomialNB).save(tmp_path / "m.json")
+    assert os.listdir(tmp_path) == ["m.json"]
+    assert same(NaiveBayes.load(tmp_path / "m.json"), fitted(GaussianNB))
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs links and file modes")
+def test_saving_over_a_private_file_through_a_link_keeps_both(tmp_path):
+    (tmp_path / "m.json").touch(0o600)
+    (tmp_path / "link").symlink_to("m.json")
+    fitted(GaussianNB).save(tmp_path / "link")
+    assert (tmp_path / "m.json").stat().st_mode & 0o777 == 0o600
+    assert same(NaiveBayes.load(tmp_path / "m.json"), fitted(GaussianNB))
+
+
+# ==== Contract: input =============================================================================
+
+@word_models
+@given(datasets(tokens), tokens)
+def test_text_tokens_counts_and_vectors_are_the_same_thing(make, dataset, x):
+    X, y = dataset
+    vocabulary = sorted({w for each in X for w in each})
+    forms = [" ".join, tuple, iter, Counter, lambda x: Counter(map(ord, x)),
+             lambda x: {w: x.count(w) for w in "abcdez"}, lambda x: list(map(x.count, vocabulary))]
+    expected = make().fit(X, y).predict_proba([x])
+    for form in forms:
+        assert close(make().fit(map(form, X), y).predict_proba([form(x)]), expected)
+
+
+def test_counts_may_be_fractional_and_tokens_may_be_a_set():
+    model = MultinomialNB(0).fit([{"a": 0.5}, {"a", "b"}], [0, 0])
+    assert model.parameters(0) == {"a": 0.6, "b": 0.4}
+
+
+def test_a_vectors_positions_are_all_in_the_vocabulary():
+    assert MultinomialNB().fit([[2, 0, 0]], [0]).parameters(0) == {0: 0.6, 1: 0.2, 2: 0.2}
+
+
+def test_rows_come_straight_from_a_csv_reader():
+    rows = list(csv.DictReader(io.StringIO("x,y\n1,a\n 2 ,a\n4e0,b\n5.0,b\n")))
+    y = [row.pop("y") for row in rows]
+    assert p_first(GaussianNB().fit(rows, y), {"extra": "?!", "x": "1.5"}) == approx(P_D, abs=1e-12)
+
+
+@pytest.mark.parametrize("make", [MultinomialNB, CategoricalNB])
+def test_a_stream_may_reuse_one_list_and_no_sample_is_changed(make):
+    def stream(buffer):
+        for buffer[0] in "pqr":
+            yield buffer
+
+    assert same(make().fit(stream([""]), [0, 0, 1]), make().fit([["p"], ["q"], ["r"]], [0, 0, 1]))
+
+
+@every_model
+def test_a_fault_at_the_end_of_a_long_stream_changes_nothing(make):
+    def stream():
+        yield from X * 200
+        raise OSError
+
+    model, (X, y) = fitted(make), EXAMPLES[make]
+    for method in model.fit, model.partial_fit:
+        refused(model, lambda m=method: m([*X * 200, 7], y * 200 + y[:1]), f"sample {200 * len(X)}:")
+        with pytest.raises(OSError):
+            method(stream(), y * 201)
+    assert model.to_dict() == fitted(make).to_dict()
+
+
+def vectors():
+    return MultinomialNB().fit([[1, 0], [0, 1]], [0, 1])
+
+
+def token_lists():
+    return MultinomialNB().fit([["a"], ["b"]], [0, 1])
+
+
+def named():
+    return CategoricalNB().fit([{"age": "1", "town": 1}, {"age": "2", "town": 2}], [0, 1])
+
+
+REFUSALS = {
+    MultinomialNB: [
+        (lambda m: m.fit("win cash", "spam"), "_one"),
+        (lambda m: m.predict("win cash"), "_one"),
+        (lambda m: m.predict({"win": 1}), "_one"),
+        (lambda m: m.fit([], []), "nothing to learn"),
+        (lambda m: m.fit(["a"], [0], [0]), "nothing to learn"),
+        (lambda m: m.fit(["a", "b"], [0]), "lengths differ"),
+        (lambda m: m.fit(["a"], [0, 1]), "lengths differ"),
+        (lambda m: m.fit(["a"], [0], []), "lengths differ"),
+        (lambda m: m.fit(["a"], [0], [1, 1]), "lengths differ"),
+        (lambda m: m.score(["a"], ["ham", "ham"]), "lengths differ"),
+        (lambda m: m.score([], []), "no samples"),
+        (lambda m: m.score(["a"], [0]), "sample 0", "sorted together"),
+        (lambda m: m.calibrate([], []), "no samples"),
+        (lambda m: m.calibrate(["a"], ["eggs"]), "sample 0", "'eggs'"),
+        *[(lambda m, w=w: m.fit(["a", "b"], [0, 1], [1, w]), "sample 1", "weight", repr(w))
+          for w in (-1, inf, nan, None, "x")],
+        *[(lambda m, n=n: m.learn_one({"a": n}, "ham"), "count", repr(n)) for n in (-1, inf, nan)],
+        *[(lambda m, y=y: m.fit(["a", "b"], [0, y]), "sample 1", "missing") for y in (None, nan, " ")],
+        *[(lambda m, y=y: m.fit(["a"], [y]), repr(y)) for y in ((1, 2), [1], b"x", inf)],
+        (lambda m: m.fit(["a", "b"], [0, "0"]), "sample 1", "sorted together"),
+        (lambda m: m.learn_one("a", 0), "sorted together"),
+        *[(lambda m, x=x: m.predict(["a", x]), "sample 1", repr(x)) for x in (None, nan, 7, b"a")],
+        (lambda m: m.learn_one(["a", 1], "ham"), "tokens are strings"),
+        (lambda m: m.learn_one({1, 2}, "ham"), "tokens are strings"),
+        (lambda m: m.learn_one({("a", "b"): 1}, "ham"), "('a', 'b')"),
+        (lambda m: m.learn_one([1, 2], "ham"), "vector"),
+        (lambda m: m.predict([[1, 2]]), "vector"),
+        (lambda m: m.forget(["win lottery"], ["spam"]), "'lottery'"),
+        (lambda m: m.forget(["win"], ["eggs"]), "'eggs'"),
+        (lambda m: m.forget(["win"] * 4, ["spam"] * 4), "more of"),
+        (lambda m: m.forget(["win"] * 3, ["spam"] * 3), "impossible"),
+        (lambda m: m.merge(fitted(BernoulliNB)), "BernoulliNB"),
+        (lambda m: m.merge(MultinomialNB(0.5)), "alpha=0.5"),
+        (lambda m: m.merge("a model"), "'a model'"),
+        (lambda m: m.merge(token_lists()), "sorted together"),
+        (lambda m: m.merge(fitted(MultinomialNB).prune(99)), "closed"),
+        *[(lambda m, n=n: m.prune(n), repr(n)) for n in (-1, 1.5, None)],
+        (lambda m: m.prior("eggs"), "'eggs'"),
+        (lambda m: m.parameters("eggs"), "'eggs'"),
+        (lambda m: m.top_features("eggs"), "'eggs'"),
+    ],
+    BernoulliNB: [(lambda m: m.forget(["", "prize"], ["spam"] * 2), "impossible")],
+    CategoricalNB: [
+        (lambda m: m.forget([[None, None]], [0]), "impossible"),
+        (lambda m: m.learn_one(["p", [1]], 0), "column 1", "[1]"),
+        (lambda m: m.predict([["p", inf]]), "column 1", "inf"),
+    ],
+    GaussianNB: [
+        *[(lambda m, x=x: m.partial_fit([[1, 2], [1, x]], [0, 0]), "sample 1", "column 1", repr(x))
+          for x in (inf, "-inf", 1e151, 10**400, "1,5", [1])],
+        (lambda m: m.predict([[1, "x"]]), "sample 0", "column 1", "'x'"),
+        (lambda m: m.predict([[1]]), "no column 1"),
+        (lambda m: m.predict([[1, 2, 3]]), "extra column 2"),
+        *[(lambda m, x=x: m.fit([x], [0]), "sample 0", repr(x)) for x in ("12", 12, [], {1, 2})],
+        (lambda m: m.forget([[1, 7]], [False]), "Gaussian"),
+        (lambda m: m.merge(GaussianNB().fit([[1]], [True])), "columns"),
+    ],
+    mixed: [
+        (lambda m: m.forget(*EXAMPLES[mixed]), "Gaussian"),
+        (lambda m: m.learn_one({"n": 1, "c": "p", "m": 5, "b": ""}, 0), "column 'm'", "5"),
+    ],
+    vectors: [
+        (lambda m: m.predict([[1, 0, 0]]), "length 3", "length 2"),
+        (lambda m: m.fit([[1], [1, 2]], [0, 1]), "sample 1", "length 2"),
+        (lambda m: m.learn_one(["a"], 0), "vector"),
+        (lambda m: m.predict(["a"]), "vector"),
+        (lambda m: m.merge(MultinomialNB().fit([[1]], [0])), "closed"),
+    ],
+    token_lists: [(lambda m: m.predict(["a"]), "got text", "from tokens")],
+    named: [
+        (lambda m: m.predict([{"Age": "1", "town": 1}]), "no column 'age'", "'Age'"),
+        (lambda m: m.predict([defaultdict(str, town=1)]), "no column 'age'"),
+        (lambda m: m.predict([["1", 1]]), "no column 'age'"),
+        (lambda m: m.learn_one({"age": "1", "town": 1, "id": 5}, 0), "extra column 'id'"),
+        (lambda m: m.predict([{"age": 1, "town": 1}]), "column 'age'", "got 1", "strings"),
+        (lambda m: m.predict([{"age": "1", "town": "1"}]), "column 'town'", "got '1'", "numbers"),
+    ],
+}
+
+
+@pytest.mark.parametrize("make, case", [(m, case) for m in REFUSALS for case in REFUSALS[m]])
+def test_bad_input_gets_a_clear_error_and_changes_nothing(make, case):
+    model, (call, *words) = fitted(make) if make in EXAMPLES else make(), case
+    refused(model, lambda: call(model), *words)
+
+
+@pytest.mark.parametrize("make, name, value", [
+    *[(MultinomialNB, "alpha", value) for value in (-1, inf, nan, None, "1")],
+    *[(MultinomialNB, "priors", value) for value in ("flat", [0.5, 0.5], {"ham": -1, "spam": 1})],
+    (MultinomialNB, "unseen", "skip"), (ComplementNB, "alpha", 0), (CategoricalNB, "beta", -1),
+    (GaussianNB, "var_smoothing", -1), (mixed, "columns", {}), (mixed, "columns", ["n"]),
+    (mixed, "columns", {"n": GaussianNB}), (mixed, "columns", {"n": mixed()}),
+])
+def test_a_bad_setting_is_refused_by_name(make, name, value):
+    model, (X, y) = fitted(make), EXAMPLES[make]
+    setattr(model, name, value)
+    for call in lambda: model.fit(X, y), lambda: model.predict(X), model.to_dict:
+        with pytest.raises(REFUSED, match="column|model" if name == "columns" else name):
+            call()
+
+
+@pytest.mark.parametrize("priors", [{"ham": 1}, {"ham": 0, "spam": 0, "eggs": 1}])
+def test_priors_must_cover_the_labels(priors):
+    with pytest.raises(ValueError, match="priors.*spam"):
+        MultinomialNB(priors=priors).fit(*MAIL).predict(["win"])
+
+
+def test_changing_a_columns_kind_needs_a_refit():
+    model, (X, y) = fitted(mixed), EXAMPLES[mixed]
+    model.columns["m"] = BernoulliNB()
+    for call in lambda: model.predict(X), lambda: model.partial_fit(X, y), lambda: model.parameters(0.5):
+        with pytest.raises(ValueError, match="fit again"):
+            call()
+    assert model.fit(X, y).score(X, y) == 1
+
+
+@every_model
+def test_prediction_before_learning_is_refused(make):
+    model = make()
+    refused(model, lambda: model.predict(EXAMPLES[make][0]), "learnt nothing")
+
+
+# ==== Contract: tokens ============================================================================
+
+TOKENS = {
+    "I won't_pay $5, OK?": "i won t pay 5 ok",
+    "CAFÉ Straße ŁÓDŹ Příliš ȚARĂ ŐSZ Ÿ": "café strasse łódź příliš țară ősz ÿ",
+    "«Ёлка»—ПРИВЕТ,мир… ΟΔΌΣ οδός": "ёлка привет мир οδόσ οδόσ",
+    "don’t don´t a\xa0b in\xadvisible \ufeffbom": "don t don t a b invisible bom",
+    "ＷＩＮ　１００！": "win 100",
+    "किताब पानी।": "किताब पानी",
+    "免费奖，qq群": "免 费 奖 免费 费奖 qq 群",
+    "バス、パス": "バ ス バス パ ス パス",
+    "hi🎁🎁x ❤️": "hi 🎁 🎁 x ❤",
+    "": "",
+}
+
+
+@pytest.mark.parametrize("text", TOKENS)
+def test_text_is_folded_and_split_whether_composed_or_not(text):
+    assert tokenize(text) == tokenize(unicodedata.normalize("NFD", text)) == TOKENS[text].split()
+
+
+@given(st.lists(st.text() | st.text("aZ_ 免费é\u0301’🎁\u200d")))
+def test_texts_joined_by_a_space_give_the_tokens_of_each(texts):
+    assert tokenize(" ".join(texts)) == [token for text in texts for token in tokenize(text)]
+
+
+def test_chinese_needs_no_segmenter():
+    model = MultinomialNB().fit(["免费领取大奖", "明天下午开会"], ["spam", "ham"])
+    assert model.predict_one("免费大奖") == "spam"
+
+
+def test_only_text_has_tokens():
+    with pytest.raises(TypeError, match="text"):
+        tokenize(b"bytes")
+
+
+# ==== Other libraries =============================================================================
+
+def count_table():
+    rng = random.Random(0)
+    return [[rng.choice([0, 0, 1, 2]) for _ in range(6)] for _ in range(60)], [0, 1, 2] * 20
+
+
+@pytest.mark.parametrize("make", [*WORD_MODELS, CategoricalNB, GaussianNB])
+def test_probabilities_agree_with_scikit_learn(make):
+    peer = getattr(pytest.importorskip("sklearn.naive_bayes"), make.__name__)
+    (X, y), weights = count_table(), [0.5, 1, 1, 2] * 15
+    options = {"var_smoothing": 0} if make is GaussianNB else {"alpha": 0.5}
+    expected = peer(**options).fit(X, y, weights).predict_proba(X).tolist()
+    assert close(make(**options).fit(X, y, weights).predict_proba(X), expected)
+
+
+@pytest.mark.parametrize("make", [MultinomialNB, BernoulliNB, CategoricalNB, GaussianNB])
+@pytest.mark.parametrize("package, table, column", [
+    ("numpy", lambda np, X: np.array(X), "array"),
+    ("numpy", lambda np, X: list(np.array(X, dtype="float32")), "array"),
+    ("numpy", lambda np, X: [list(row) for row in np.array(X)], "array"),
+    ("pandas", lambda pd, X: pd.DataFrame(X), "Series"),
+    ("pandas", lambda pd, X: pd.DataFrame(X, columns=list("abcdef")), "Series"),
+    ("polars", lambda pl, X: pl.DataFrame(X, orient="row"), "Series"),
+])
+def test_arrays_and_frames_give_their_rows_and_results_are_plain(make, package, table, column):
+    package, (X, y) = pytest.importorskip(package), count_table()
+    rows, column = table(package, X), getattr(package, column)
+    model = make().fit(rows, column(y), column([2.0] * 60))
+    assert close(model.predict_proba(rows), make().fit(X, y, [2] * 60).predict_proba(X))
+    assert repr(make().fit(rows, list(column(y))).classes_) == "[0, 1, 2]"
+    assert same(NaiveBayes.from_dict(json.loads(json.dumps(model.to_dict()))), model)
+
+
+@pytest.mark.parametrize("package", ["pandas", "polars"])
+def test_a_frames_missing_values_are_missing(package):
+    (X, y), frame = EXAMPLES[mixed], pytest.importorskip(package).DataFrame
+    X = [*X[:3], dict(X[3], n=None)]
+    for rows in [frame(X), frame(X).convert_dtypes()] if package == "pandas" else [frame(X)]:
+        assert same(mixed().fit(rows, y), mixed().fit(X, y))
+
+
+def test_a_frame_with_two_columns_of_one_name_is_refused():
+    frame = pytest.importorskip("pandas").DataFrame([[1, 2]], columns=["a", "a"])
+    with pytest.raises(ValueError, match="same name"):
+        GaussianNB().fit(frame, [0])
+
+
+@word_models
+@pytest.mark.parametrize("layout", ["csr_matrix", "csc_array", "coo_array"])
+def test_a_sparse_matrix_is_its_vectors(make, layout):
+    sparse, (X, y) = pytest.importorskip("scipy.sparse"), count_table()
+    matrix, dense = getattr(sparse, layout)(X), make().fit(X, y)
+    assert make().fit(matrix, y).to_dict() == dense.to_dict()
+    assert close(dense.predict_proba(matrix), dense.predict_proba(X))
+    assert close(dense.explain(matrix.tocsr()[0]).evidence, dense.explain(X[0]).evidence)
+    refused(dense, lambda: dense.predict(matrix.tocsr()[:, :5]), "length 5")
+    refused(dense, lambda: GaussianNB().fit(matrix, y), "dense")
+
+
+# ==== Other runtimes, and the program =============================================================
+
+def program(name):
+    """The path of an interpreter or tool that really runs here."""
+    path = sys.executable if name == "host" else shutil.which(name)
+    if not path or subprocess.run([path, "--version"], capture_output=True).returncode:
+        pytest.skip(f"needs {name}")
+    return path
+
+
+@pytest.fixture
+def run(tmp_path):
+    """Run a command in a folder that holds a lone copy of the module, in the C locale."""
+    def run(name, *args, stdin=b"", check=True):
+        done = subprocess.run([program(name), *args], cwd=tmp_path, input=stdin, capture_output=True,
+                              env=dict(os.environ, LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0"))
+        assert not check or done.returncode == 0, (done.stdout + done.stderr).decode()
+        return done.stdout.decode() if check else done
+
+    shutil.copy(MODULE, tmp_path)
+    return run
+
+
+every_runtime = pytest.mark.parametrize(
+    "runtime", ["host", "micropython", "pypy3", "python3.9", "python-newest"])
+
+TOUR = """
+import json, sys
+from naive_bayes import *
+
+def tour(model, X, y, name):
+    model.fit(X[:2], y[:2]).partial_fit(X[2:], y[2:], sample_weight=[0.1] + [2] * (len(y) - 3))
+    model = model.merge(model).learn_one(X[0], y[0])
+    why = model.explain(X[1])
+    seen = [model.predict(X), model.predict_joint_log_proba(X), why.label, why.baseline,
+            sorted([[str(feature), odds] for feature, odds in why.evidence]), len(str(why))]
+    for call in lambda: model.forget(X[:1], y[:1]), lambda: model.learn_one(7, y[0]):
+        try:
+            call()
+        except (TypeError, ValueError) as error:
+            seen.append(str(error))
+    if hasattr(model, "prune"):
+        seen.append(model.prune(12).top_features(y[0], 3))
+    seen.append(model.calibrate(X + X[:1], y + y[-1:]).predict_proba(X))
+    model.save(sys.argv[1] + name)
+    loaded = NaiveBayes.load(sys.argv[2] + name)
+    return seen + [loaded.predict_proba(X), loaded.to_dict(), loaded.score(X, y)]
+
+texts = ["WIN 免费大奖 🎁", "ВЫИГРАЙ Приз win", "Déjeuner À midi", "明天开会 привет", "à 明天 win"]
+y = ["垃圾🎁", "垃圾🎁", "ham", "ham", "ham"]
+rows = [{"n": n, "c": c, "t": t} for n, c, t in zip([1, "2.5", "NA", 4, 6], [True, "é", "", 2, 2], texts)]
+results = [tour(make(), texts, y, make.__name__) for make in (MultinomialNB, BernoulliNB, ComplementNB)]
+results.append(tour(MultinomialNB(0.5), [[1, 0], [2, 1], [0, 3], [1, 1]], [0, 0, 1, 1], "v"))
+results.append(tour(GaussianNB(), [[1, 5], [2, 5], [4, 5], [5, None]], [0, 0, 1, 1], "g"))
+results.append(tour(CategoricalNB(), [[row["c"]] for row in rows], [True] * 2 + [False] * 3, "c"))
+columns = {"n": GaussianNB(), "c": CategoricalNB(), "t": BernoulliNB()}
+results.append(tour(MixedNB(columns, priors="uniform"), rows, y, "m"))
+sys.stdout.buffer.write(json.dumps(results).encode())
+"""
+
+
+@every_runtime
+def test_every_runtime_gives_the_hosts_answers_and_models_cross_both_ways(runtime, run, tmp_path):
+    (tmp_path / "tour.py").write_text(TOUR, encoding="utf-8")
+    expected = json.loads(run("host", "tour.py", "host", "host"))
+    assert close(json.loads(run(runtime, "tour.py", "guest", "host")), expected)
+    assert close(json.loads(run("host", "tour.py", "host", "guest")), expected)
+
+
+FLAT = """
+import gc, sys
+from naive_bayes import *
+
+def used():
+    gc.collect()
+    if sys.implementation.name == "pypy":
+        return sum(map(gc.get_rpy_memory_usage, gc.get_objects()))
+    return gc.mem_alloc() if hasattr(gc, "mem_alloc") else 32 * sys.getallocatedblocks()
+
+def stream(sample):
+    for i in range(6001):
+        if i in (2000, 6000):
+            marks.append(used())
+        yield sample(i)
+
+for model, known, new in [(MultinomialNB(unseen="smooth"), "a %d", "a w%d"), (CategoricalNB(), 0, 0)]:
+    marks = []
+    model.fit(stream(lambda i: known % (i % 9) if known else [i % 9]), (0 for _ in range(6001)))
+    for x in stream(lambda i: new % i if new else [i + 9]):
+        model.predict_one(x)
+    print(marks[1] - marks[0], marks[3] - marks[2])
+"""
+
+
+@every_runtime
+def test_memory_stays_flat_over_a_stream_of_samples_or_of_new_words(runtime, run):
+    growth = list(map(int, run(runtime, "-c", FLAT).split()))
+    assert len(growth) == 4 and max(growth) < 30_000  # under 8 bytes a sample
+
+
+@every_runtime
+def test_the_program_alone_explains_a_built_in_sample(runtime, run):
+    out = run(runtime, "naive_bayes.py")
+    assert "'spam' against 'ham'" in out and "'ham' against 'spam'" in out and "免费" in out
+    assert run(runtime, "naive_bayes.py", "-h").startswith("usage:")
+
+
+@every_runtime
+@pytest.mark.parametrize("bom, end, last", [("", "\n", "\n"), ("\ufeff", "\r\n", ""), ("", "\r", "\r")])
+def test_the_program_labels_each_line_however_the_files_were_saved(runtime, run, tmp_path, bom, end, last):
+    def saved(*lines):
+        return (bom + end.join(lines) + last).encode()
+
+    (tmp_path / "mail").mkdir()
+    (tmp_path / "mail/spam.txt").write_bytes(saved("win cash", "", " ", "免费"))
+    (tmp_path / "ham.v2").write_bytes(saved("", "lunch"))
+    model = MultinomialNB().fit(["win cash", "免费", "lunch"], ["spam", "spam", "ham.v2"])
+    new = ["免费 Win", "", "lunch\tlunch\x0c!"]
+    expected = "".join(f"{model.predict_one(x)}\t{max(model.predict_proba([x])[0]):.4f}\t{x}\n" for x in new)
+    assert run(runtime, "naive_bayes.py", "mail/spam.txt", "ham.v2", stdin=saved(*new)) == expected
+
+
+# ==== The documents ===============================================================================
+
+def test_the_doctests_pass():
+    failed, attempted = doctest.testmod(naive_bayes)
+    assert attempted and not failed
+
+
+def test_every_public_name_has_a_docstring():
+    public = [getattr(naive_bayes, name) for name in naive_bayes.__all__]
+    public += [getattr(kind, name) for kind in public[:] for name in dir(kind) if name[0] != "_"]
+    assert [each for each in public if not each.__doc__] == []
+
+
+BLOCKS = re.findall(r"```python\n(.*?)```", README.read_text(encoding="utf-8"), re.DOTALL)
+
+
+@pytest.mark.parametrize("number", range(len(BLOCKS)))
+def test_each_readme_example_prints_what_its_comments_say(number, run, tmp_path):
+    script = BLOCKS[0] + (BLOCKS[number] if number else "")
+    for package in re.findall(r"^(?:from|import) (\w+)", script, re.MULTILINE):
+        pytest.importorskip(package)
+    (tmp_path / "example.py").write_text(script, encoding="utf-8")
+    printed = run("host", "-X", "utf8", "example.py").splitlines()
+    expected = re.findall(r"# → ?(.*)", script)
+    assert expected and printed[-len(expected):] == expected
