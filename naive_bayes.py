@@ -74,7 +74,6 @@ __all__ = ["BernoulliNB", "CategoricalNB", "ComplementNB", "Explanation", "Gauss
 
 # MicroPython reads const(True) as True while compiling, and so leaves out the code it cannot use.
 const = lambda _: sys.implementation.name == "micropython"
-_MICROPYTHON: bool
 _MICROPYTHON = const(True)
 if not _MICROPYTHON:  # These names serve annotations, which MicroPython never evaluates.
     from collections.abc import Iterable, Mapping
@@ -675,6 +674,7 @@ class _Voter(dict):  # type: ignore[type-arg]
         self.column, self.name, self.kind = column, column.name, column.kind
         self.vocabulary, self.classes = column.vocabulary, [column.classes[y] for y in labels]
         self.given = len(column.vocabulary), float(getattr(model, "alpha", 0))  # V and α
+        self.quiet, self.alike = column.form == "text" and model.unseen == "ignore", {}
         self.fixed = model._bells(self.classes) if column.kind == "numbers" else []
         if column.kind == "presence" and column.vocabulary:
             self.fixed = [model._empty(*each + self.given) for each in self.classes]
@@ -691,7 +691,7 @@ class _Voter(dict):  # type: ignore[type-arg]
         for more, n in classes[:k] + classes[k + 1:] if rest else [classes[k]]:
             counts, total = _add(counts, more, 1), total + n
         pairs = [(counts[word], total) for word in words]
-        return dict(zip(words, _at("column", self.name, self.model._phi, pairs, *self.given)))
+        return dict(zip(words, _at(self.name, self.model._phi, pairs, *self.given)))
 
     def term(self, word: Label) -> Any:
         model, vocabulary, text = self.model, self.vocabulary, isinstance(word, str)
@@ -716,14 +716,16 @@ class _Voter(dict):  # type: ignore[type-arg]
         return votes
 
     def __missing__(self, word: Label) -> int:
-        # For _quick_sum, voter[word] is the packed term. It is kept if the word is known.
-        known = word in self.vocabulary
-        if not known and (self.column.form == "text" and self.model.unseen == "ignore"
-                          or self.kind == "categories" and _missing(word)):
-            return 0
-        packed = _pack(self.term(word), not self.fixed)
-        if known and len(self) * len(self.classes) < _CACHED:
-            self[word] = packed
+        # For _quick_sum, voter[word] is the packed term. Rare words often have the same counts.
+        if word not in self.vocabulary:
+            quiet = self.quiet or self.kind == "categories" and _missing(word)
+            return 0 if quiet else _pack(self.term(word), not self.fixed)
+        if len(self) * len(self.classes) > _CACHED:
+            self.clear()
+            self.alike.clear()
+        key = tuple([counts.get(word) for counts, _ in self.classes])
+        packed = self.alike.get(key) or _pack(self.term(word), not self.fixed)
+        self[word] = self.alike[key] = packed
         return packed
 
 
@@ -732,7 +734,7 @@ class _Scorer:
         samples, columns = model._tally.samples, model._tally.columns
         _require(samples, "the model has learnt nothing: call fit first")
         self.settings, self.labels = settings, sorted(samples)
-        self.voters = [_at("column", c.name, _Voter, model, c, self.labels) for c in columns]
+        self.voters = [_at(c.name, _Voter, model, c, self.labels) for c in columns]
         self.read, self.priors = _reader(model, columns, False), _prior(samples, settings.get("priors"))
         self.start = _logs(self.priors) if "priors" in settings else [0.0] * len(samples)
         self.shortcut = not _MICROPYTHON and _quick_sum(self.voters, self.start)
@@ -745,7 +747,7 @@ class _Scorer:
         # [(feature, number of terms, their sum for each class, or [] if it casts no vote)]
         votes = [(None, 0, self.start)]
         for voter, cell in zip(self.voters, cells):
-            votes += _at("column", voter.name, voter.votes, cell)
+            votes += _at(voter.name, voter.votes, cell)
         return votes
 
     def score(self, x: Any) -> Any:
@@ -756,7 +758,8 @@ class _Scorer:
             _, ns, terms = zip(*[vote for vote in self.votes(cells) if vote[2]])
             scores, n = _score(list(terms)), sum(ns)
         best = max(scores)
-        _require(best > -inf, "it is impossible in every class, so P(y | x) is 0/0")
+        if best == -inf:
+            raise ValueError("it is impossible in every class, so P(y | x) is 0/0")
         tie = best - _TIE * abs(best)  # 1/2 × 1/3 ties with 1/6, however their logs are rounded.
         return [best if score >= tie else score for score in scores], n
 
@@ -794,14 +797,18 @@ def _require(condition: Any, why: str, *values: Any) -> None:
         raise ValueError(why.format(*values))
 
 
-def _at(what: str, which: Any, function: Any, *args: Any) -> Any:
-    # Call a function, and have its errors say which sample, column or file they are about.
+def _at(column: Label, function: Any, *args: Any) -> Any:
     try:
         return function(*args)
-    except (TypeError, ValueError, ZeroDivisionError) as error:
-        kind = TypeError if isinstance(error, TypeError) else ValueError
-        why = _ZERO if isinstance(error, ZeroDivisionError) else error
-        raise kind(str(why) if which is None else f"{what} {which!r}: {why}") from None
+    except _FAULTS as error:
+        raise _blame(error, "column", column) from None
+
+
+def _blame(error: Any, what: str, which: Any) -> Any:
+    # An error that says which sample or column it is about.
+    why = _ZERO if isinstance(error, ZeroDivisionError) else str(error)
+    kind = TypeError if isinstance(error, TypeError) else ValueError
+    return kind(why if which is None else f"{what} {which!r}: {why}")
 
 
 def _each(function: Any, X: Samples, *beside: Samples) -> Items:
@@ -812,8 +819,11 @@ def _each(function: Any, X: Samples, *beside: Samples) -> Items:
 
     others, results = list(map(iter, map(_items, beside))), []
     for i, args in enumerate(zip(_items(X), *map(enough, others))):
-        if (result := _at("sample", i, function, *args)) is not None:
-            results.append(result)
+        try:
+            if (result := function(*args)) is not None:
+                results.append(result)
+        except _FAULTS as error:
+            raise _blame(error, "sample", i) from None
     for items in others:
         _require(next(items, items) is items, "lengths differ: too many labels or weights")
     return results
@@ -876,7 +886,7 @@ def _reader(model: Any, columns: Items, learning: bool) -> Any:
                 wrong = [key for key in (row if extra else names) if (key in row) != (key in names)]
                 raise ValueError(f"{'extra' if extra else 'no'} column {wrong[0]!r} in {list(row)}")
         quick = not _MICROPYTHON and not mixed and _quick_cells(model._KIND, cells)
-        return quick or [_at("column", column.name, _cell, column, cell, learning)
+        return quick or [_at(column.name, _cell, column, cell, learning)
                          for column, cell in zip(columns, cells)]
 
     return read
@@ -927,7 +937,7 @@ def _label(value: Any, others: Samples) -> Label:
 def _number(value: Any, what: str) -> Any:
     try:
         number = float(value)
-    except (TypeError, ValueError, OverflowError):
+    except _FAULTS:
         if _missing(value) or str(value).strip().lower() in ("na", "n/a", "null", "?"):
             return None
         number = inf
@@ -960,7 +970,9 @@ def tokenize(text: str) -> list[str]:
     """
     if not isinstance(text, str):
         raise TypeError(f"expected text, not {text!r}")
-    return _spaced_text(text).split()
+    if not _MICROPYTHON and text.isascii():
+        return text.encode().translate(_ASCII).decode().split()
+    return _tokens(text)
 
 
 def _spaced(char: str, in_word: bool) -> str:
@@ -972,8 +984,8 @@ def _spaced(char: str, in_word: bool) -> str:
     return f" {char} " if _within(char, _EMOJI) else " "
 
 
-def _grams(run: Any) -> str:
-    return f" {' '.join(run)} {' '.join(map(add, run, run[1:]))} "
+def _grams(run: Items) -> Items:
+    return run + list(map(add, run, run[1:]))
 
 
 def _within(char: str, ranges: str) -> bool:
@@ -1095,36 +1107,41 @@ def _write(path: Any, data: Data) -> None:
 _LIMIT, _CANCEL, _TIE = (1e150, 1e-9, 1e-14) if 1 + 1e-9 > 1 else (1e17, 1e-5, 1e-6)
 _BATCH = 2 if _MICROPYTHON else 256  # samples of a class that are counted together
 _CACHED = 4_000_000  # words × classes kept by a column, at about 13 bytes each
+_FAULTS = (TypeError, ValueError, ArithmeticError)
 _WIDTH = object()  # the key under which a sparse row holds its length
 _ZERO = "a class has an estimate of 0/0 or a variance of 0: see alpha, or var_smoothing"
 
 if not _MICROPYTHON:  # Each shortcut lets C run an inner loop, or gives None to leave the work.
     import re
     from collections import Counter
+    from functools import lru_cache
     from itertools import compress, filterfalse
     from math import dist, fsum, hypot
     from operator import add, getitem, index, mul, sub
     from os.path import realpath
-    from unicodedata import category, normalize
+    from unicodedata import category, is_normalized, normalize
 
     # ASCII bytes never occur inside another character in UTF-8, so this is safe for any script.
     _ASCII = re.sub(rb"[^0-9a-z\x80-\xff]", b" ", bytes(range(256)).lower())
-    _ODD, _RUN = re.compile(r"[^\w ]"), re.compile(f"[{_CJK}][{_CJK}]*")
+    _ODD, _RUN = re.compile(r"[^\w ]"), re.compile(f"([{_CJK}][{_CJK}]*)")
+    _spaced = lru_cache(1024)(_spaced)
 
-    def _spaced_text(text: str) -> str:
-        if text.isascii():
-            return text.encode().translate(_ASCII).decode()
-        text = normalize("NFKC", normalize("NFKC", " " + text).casefold())
-        text = text.encode("utf-8", "replace").translate(_ASCII).decode()
-        text = _ODD.sub(lambda odd: _spaced(odd[0], text[odd.start() - 1] != " "), text)
-        return _RUN.sub(lambda run: _grams(run[0]), text)
+    def _tokens(text: str) -> Items:
+        text = text if is_normalized("NFKC", text) else normalize("NFKD", text)  # NFKC is slow.
+        text = normalize("NFC", text.casefold()).encode("utf-8", "replace").translate(_ASCII).decode()
+        text = _ODD.sub(lambda odd: _spaced(odd[0], text[odd.start() - 1:odd.start()] > " "), text)
+        pieces = iter(_RUN.split(text))
+        tokens = next(pieces).split()
+        for run in pieces:
+            tokens += _grams(list(run)) + next(pieces).split()
+        return tokens
 
     def _quick_cells(kind: str, cells: Items) -> Any:
         if kind == "categories":
             return cells if {str, int, bool}.issuperset(map(type, cells)) else None
         try:
             return xs if hypot(*(xs := list(map(float, cells)))) <= _LIMIT else None
-        except (TypeError, ValueError, OverflowError):
+        except _FAULTS:
             return None
 
     def _quick_pool(xs: Any) -> Any:
@@ -1176,7 +1193,7 @@ if not _MICROPYTHON:  # Each shortcut lets C run an inner loop, or gives None to
                     scores = [sum(_gaussian(xs, each), score) for each, score in zip(bells, scores)]
                     n += len(xs) - xs.count(None)
                 return scores, n
-            except (TypeError, ValueError, ArithmeticError):  # bad input, or too much for a lane
+            except _FAULTS:  # bad input, or too much for a lane
                 return None
 
         return None if any(needed for _, v, _ in texts for _, needed in v.fixed) else add_up
@@ -1195,24 +1212,30 @@ else:
     _SIGNS = "\0-/:-@[-`{-¿×-×÷-÷΄-΅।-॥॰-॰\u2000-⯿⸀-〠〰-〰゛-゜゠-゠・-・︐-﹯｟-･\U0001f000-\U0001faff"
     category = lambda char: "P" if _within(char, _SIGNS) else "L"
 
-    def _spaced_text(text: str) -> str:
-        for old in "ßss,ẞss,Ÿÿ,ςσ,Άά,Έέ,Ήή,Ίί,Όό,Ύύ,Ώώ,Ĳij,ĳij,ªa,ºo,µμ,¹1,²2,³3,¼1 4,½1 2,¾3 4,№no,™tm".split(","):
-            text = text.replace(old[0], old[1:])
+    _SPELLINGS = "ßss,ẞss,Ÿÿ,ςσ,Άά,Έέ,Ήή,Ίί,Όό,Ύύ,Ώώ,Ĳij,ĳij,ªa,ºo,µμ,¹1,²2,³3,¼1 4,½1 2,¾3 4,№no,™tm"
+
+    def _fold(char: str) -> str:
+        pairs = "Ĺ-ŇŹ-Ž" if ord(char) % 2 else "Ā-ĮĴ-ĶŊ-ŶȘ-Ț"  # Capital and small letters alternate.
+        for ranges, shift in ("！-～", -0xFEE0), ("A-ZÀ-ÖØ-ÞΑ-ΫА-Я", 32), ("Ѐ-Џ", 80), (pairs, 1):
+            char = chr(ord(char) + shift) if _within(char, ranges) else char
+        return char
+
+    def _tokens(text: str) -> Items:
+        for old in _SPELLINGS.split(","):
+            text = text.replace(old[0], old[1:]) if old[0] in text else text
         data, out, run = (text + " ").lower().encode(), bytearray(), []
         for i, byte in enumerate(data):  # Iterating over a str would intern each character for good.
             if byte < 128 and not run:
                 out.append(byte if 97 <= byte <= 122 or 48 <= byte <= 57 else 32)
             elif not 128 <= byte < 192:
                 char = data[i:i + 1 + (byte >= 192) + (byte >= 224) + (byte >= 240)].decode()
-                pairs = "Ĺ-ŇŹ-Ž" if ord(char) % 2 else "Ā-ĮĴ-ĶŊ-ŶȘ-Ț"
-                for ranges, shift in ("！-～", -0xFEE0), ("A-ZÀ-ÖØ-ÞΑ-ΫА-Я", 32), ("Ѐ-Џ", 80), (pairs, 1):
-                    char = chr(ord(char) + shift) if _within(char, ranges) else char
                 if _within(char, _CJK):
                     run.append(char)
                 elif char not in _INVISIBLE:
-                    out.extend((_grams(run) if run else "") + _spaced(char, True))
+                    out.extend(" ".join([""] + _grams(run) + [""]) if run else "")
+                    out.extend(_spaced(_fold(char), True))
                     run = []
-        return out.decode()
+        return out.decode().split()
 
 
 # ==== As a program: a spam filter =================================================================
@@ -1240,7 +1263,7 @@ def _main(paths: list[str]) -> None:
         for path in paths:
             name = path.replace("\\", "/").split("/")[-1]
             with open(path, "rb") as file:
-                messages = _at("file", path, list, filter(str.strip, _lines(file)))
+                messages = _at(path, list, filter(str.strip, _lines(file)))
             _require(messages, "{!r} holds no messages", path)
             model.partial_fit(messages, [name[:-4] if name.endswith(".txt") else name] * len(messages))
         _require(len(model.classes_) > 1, _USAGE)

@@ -1339,6 +1339,20 @@ def test_every_runtime_gives_the_hosts_answers_and_models_cross_both_ways(runtim
     assert close(json.loads(run("host", "tour.py", "host", "guest")), expected)
 
 
+@every_runtime
+def test_every_runtime_gives_the_same_tokens(runtime, run, tmp_path):
+    letters = [(0, 0x12F), (0x131, 0x13E), (0x141, 0x148), (0x14A, 0x17E), (0x218, 0x21B),
+               (0x386, 0x38A), (0x38C, 0x38C), (0x38E, 0x3A1), (0x3A3, 0x3CE), (0x400, 0x45F),
+               (0x904, 0x957), (0x2010, 0x2016), (0x2018, 0x2023), (0x3000, 0x3020),
+               (0x3041, 0x3096), (0x30A0, 0x30FE), (0x4E00, 0x4E10), (0xFF01, 0xFF5E)]
+    texts = [f"a{chr(code)}b" for low, high in letters for code in range(low, high + 1)] + list(TOKENS)
+    texts = [unicodedata.normalize("NFC", text) for text in texts]
+    (tmp_path / "in.json").write_text(json.dumps(texts, ensure_ascii=False), encoding="utf-8")
+    out = run(runtime, "-c", "import json, sys, naive_bayes as nb; texts = json.load(open('in.json', 'rb'))\n"
+              "sys.stdout.buffer.write(json.dumps(list(map(nb.tokenize, texts))).encode())")
+    assert [text for text, got in zip(texts, json.loads(out)) if got != tokenize(text)] == []
+
+
 FLAT = """
 import gc, sys
 from naive_bayes import *
@@ -1370,6 +1384,25 @@ def test_memory_stays_flat_over_a_stream_of_samples_or_of_new_words(runtime, run
     assert len(growth) == 4 and max(growth) < 30_000  # under 8 bytes a sample
 
 
+def test_micropython_imports_the_source_in_256_kb(run):
+    assert run("micropython", "-X", "heapsize=256K", "-c", "import naive_bayes; print(1)") == "1\n"
+
+
+def test_micropython_filters_with_a_300_word_model_in_128_kb(run, tmp_path):
+    rng = random.Random(0)
+    y = [rng.choice(["ham", "spam"]) for _ in range(2115)]
+    X = [" ".join(f"Word{rng.randrange(2000) // (2 if rng.random() < 0.1 else 1) // 2 * 2 + ((label == 'spam') ^ (rng.random() < 0.1))}"
+                  for _ in range(60)) for label in y]
+    model = MultinomialNB().fit(X[:1000], y[:1000]).prune(300)
+    model.save(tmp_path / "model.json")
+    (tmp_path / "new.txt").write_text("\n".join(X[1000:]))
+    run("mpy-cross", "naive_bayes.py")
+    (tmp_path / "naive_bayes.py").unlink()
+    code = ("from naive_bayes import NaiveBayes\nmodel = NaiveBayes.load('model.json')\n"
+            "for line in open('new.txt'): print(model.predict_one(line))")
+    assert run("micropython", "-X", "heapsize=128K", "-c", code).split() == model.predict(X[1000:])
+
+
 @every_runtime
 def test_the_program_alone_explains_a_built_in_sample(runtime, run):
     out = run(runtime, "naive_bayes.py")
@@ -1390,6 +1423,19 @@ def test_the_program_labels_each_line_however_the_files_were_saved(runtime, run,
     new = ["免费 Win", "", "lunch\tlunch\x0c!"]
     expected = "".join(f"{model.predict_one(x)}\t{max(model.predict_proba([x])[0]):.4f}\t{x}\n" for x in new)
     assert run(runtime, "naive_bayes.py", "mail/spam.txt", "ham.v2", stdin=saved(*new)) == expected
+
+
+@pytest.mark.parametrize("runtime", ["host", "micropython"])
+@pytest.mark.parametrize("args, cause", [
+    ("a.txt", "usage"), ("a.txt a.txt", "usage"), ("a.txt absent.txt", "absent.txt"),
+    ("a.txt empty.txt", "empty.txt"), ("a.txt latin.txt", "latin.txt"), ("a.txt b.txt", "input"),
+])
+def test_bad_use_of_the_program_gives_one_line_and_status_2(runtime, run, tmp_path, args, cause):
+    for name, data in {"a": b"a", "b": b"b", "empty": b"\n", "latin": b"caf\xe9 au lait"}.items():
+        (tmp_path / f"{name}.txt").write_bytes(data)
+    done = run(runtime, "naive_bayes.py", *args.split(), stdin=b"\xff\xfe", check=False)
+    assert (done.returncode, done.stdout, done.stderr.count(b"\n")) == (2, b"", 1)
+    assert cause in done.stderr.decode()
 
 
 # ==== The documents ===============================================================================

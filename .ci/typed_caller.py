@@ -1,0 +1,35 @@
+"""A caller's program, which must pass mypy --strict against the installed module with no casts."""
+
+from pathlib import Path
+
+from naive_bayes import Explanation, GaussianNB, MixedNB, MultinomialNB, NaiveBayes, tokenize
+
+
+def train(messages: list[str], labels: list[str]) -> MultinomialNB:
+    model = MultinomialNB(0.5, priors={"spam": 1, "ham": 3}, unseen="smooth").fit(messages, labels)
+    return model.merge(model).learn_one(tokenize("free cash"), "spam").prune(10)
+
+
+def reopen(model: NaiveBayes, path: Path) -> MultinomialNB:
+    model.save(path)
+    return MultinomialNB.load(path)
+
+
+def spam_chance(model: MultinomialNB, message: str) -> float:
+    return model.predict_proba_one(message)["spam"]
+
+
+def verdicts(model: MultinomialNB, messages: list[str]) -> list[str]:
+    return model.predict(messages)
+
+
+def strongest(why: Explanation) -> float:
+    return why.baseline + why.evidence[0][1]
+
+
+def table() -> MixedNB:
+    return MixedNB({"age": GaussianNB(), "note": MultinomialNB()}, priors="uniform")
+
+
+model = reopen(train(["win cash", "lunch"], ["spam", "ham"]), Path("model.json"))
+print(spam_chance(model, "cash"), verdicts(model, ["win"]), strongest(model.explain("win")), table())
