@@ -59,8 +59,8 @@ Choices
   What is undefined (0/0, a zero variance, every class impossible) is a ValueError, never a NaN.
 * Ties go to the first label in classes_, so that the order of learning does not matter.
 
-The mathematics comes next, then the models that apply it. The rest can be skipped: keeping counts,
-scoring, reading input, tokens, saving, portability and the command-line filter.
+The mathematics comes first: Bayes' rule, the likelihoods, then choosing words, calibrating and
+explaining. Everything from "Keeping counts" on is machinery, and can be skipped.
 """
 
 import json
@@ -73,7 +73,7 @@ __all__ = ["BernoulliNB", "CategoricalNB", "ComplementNB", "Explanation", "Gauss
            "MultinomialNB", "NaiveBayes", "tokenize"]
 
 # MicroPython reads const(True) as True while compiling, and so leaves out the code it cannot use.
-const = lambda _: sys.implementation.name == "micropython"
+const: "Any" = lambda _: sys.implementation.name == "micropython"
 _MICROPYTHON = const(True)
 if not _MICROPYTHON:  # These names serve annotations, which MicroPython never evaluates.
     from collections.abc import Iterable, Mapping
@@ -95,9 +95,15 @@ if not _MICROPYTHON:  # These names serve annotations, which MicroPython never e
 
 # ==== Bayes' rule =================================================================================
 
-def _score(terms: Items) -> Floats:
-    # score(y) = log P(y) + Σ_j log P(x_j | y), where each term lists a log for every class.
-    return list(map(sum, zip(*terms)))
+def _score(votes: Samples) -> Any:
+    # score(y) = log P(y) + Σ_j log P(x_j | y), and n, the number of terms in the sum. A vote is
+    # (feature, number of terms, their sum for each class). The prior votes first.
+    scores: Floats = []
+    n = 0
+    for _, count, terms in votes:
+        if terms:
+            scores, n = list(map(add, scores, terms)) or terms, n + count
+    return scores, n
 
 
 def _log_posterior(scores: Floats) -> Floats:
@@ -125,7 +131,7 @@ class NaiveBayes:
     a change needs no refit. A call that fails leaves the model as it was.
     """
 
-    _SETTINGS = "priors"
+    _TYPE = _KIND = _SETTINGS = ""  # the name it is saved under, what it counts, its arguments
 
     def __init__(self) -> None:
         self._tally = _Tally([])
@@ -159,8 +165,9 @@ class NaiveBayes:
 
     def merge(self: Self, other: Self) -> Self:
         """Return a new model that knows what both do. Their type and settings must agree."""
-        _require(_settings(other) == _settings(self), "cannot merge {!r} with {!r}", self, other)
-        merged = _build(type(self), _settings(self))
+        ours, theirs = _settings(self), _settings(other)
+        _require(ours == theirs, "cannot merge {} with {}", ours, theirs)
+        merged = _build(type(self), ours)
         merged._tally = self._tally.plus(other._tally)
         return merged
 
@@ -235,10 +242,6 @@ class NaiveBayes:
         with open(path, "rb") as file:
             return _restore(cls, json.load, file)
 
-    def __repr__(self) -> str:
-        settings = [f"{name}={getattr(self, name)!r}" for name in self._SETTINGS.split()]
-        return f"{type(self).__name__}({', '.join(settings)})"
-
 
 # ==== The likelihoods =============================================================================
 
@@ -246,7 +249,7 @@ class _Counting(NaiveBayes):
     # A subclass gives _phi: a word's estimate in each class, from its counts and the number, V, of
     # known words. Unless the subclass says otherwise, the word's term in the score is log φ.
 
-    _SETTINGS, _KIND = "alpha priors unseen", "words"
+    _KIND, _SETTINGS = "words", "alpha priors unseen"
     _phi: Any
 
     def __init__(self, alpha: float = 1.0, *, priors: Priors = None, unseen: Unseen = "ignore"):
@@ -263,7 +266,7 @@ class _WordModel(_Counting):
         k, (voter,) = _scorer(self).index(label), _scorer(self).voters
         own, rest = voter.estimates(k, False), voter.estimates(k, True)
         logs = zip(own, _logs(own.values()), _logs(map(rest.get, own)))
-        return _best({word: here - there for word, here, there in logs if own[word] + rest[word]}, n)
+        return _best({w: here - there for w, here, there in logs if own[w] or rest[w]}, n)
 
     def prune(self: Self, n: int) -> Self:
         """Keep the n words that tell most about the label, and skip others until the next fit."""
@@ -284,6 +287,8 @@ class MultinomialNB(_WordModel):
         φ_wy = (n_wy + α) / (n_y + αV)
     """
 
+    _TYPE = "MultinomialNB"
+
     def _phi(self, counts: Pairs, V: int, alpha: float) -> Floats:
         return [(n_wy + alpha) / (n_y + alpha * V) for n_wy, n_y in counts]
 
@@ -296,7 +301,7 @@ class ComplementNB(MultinomialNB):
     is no prior, and alpha must be above 0.
     """
 
-    _SETTINGS = "alpha"
+    _TYPE, _SETTINGS = "ComplementNB", "alpha"
 
     def __init__(self, alpha: float = 1.0):
         super().__init__(alpha)
@@ -311,33 +316,34 @@ class BernoulliNB(_WordModel):
     """Naive Bayes on which words occur and which do not. Samples are as for MultinomialNB.
 
     A text is one toss of a coin for each known word. Of class y's m_y samples, m_wy held w. A word
-    adds log φ to the score if it is present and log(1 − φ) if not. To avoid a visit to every word,
-    start from an empty text, and let each word that is present swap one term for the other:
+    adds log φ_wy to the score if it is present, and log(1 − φ_wy) if not.
 
         φ_wy = (m_wy + α) / (m_y + 2α)
-        log P(x | y) = Σ_{all w} log(1 − φ_wy) + Σ_{w in x} (log φ_wy − log(1 − φ_wy))
     """
 
-    _KIND = "presence"
+    _TYPE, _KIND = "BernoulliNB", "presence"
 
     def _phi(self, counts: Pairs, V: int, alpha: float) -> Floats:
         return [(m_wy + alpha) / (m_y + 2 * alpha) for m_wy, m_y in counts]
 
     def _absent(self, counts: Pairs, V: int, alpha: float) -> Floats:
         # log(1 − φ), as the estimate for the coin's other side, which stays exact near φ = 1. At
-        # φ = 1 the swap would be inf − inf, so such a word gets 0 here, and a sample must hold it.
+        # φ = 1 the swap below would be inf − inf, so such a word gets 0, and a sample must hold it.
         tails = self._phi([(_minus(m_y, m_wy), m_y) for m_wy, m_y in counts], V, alpha)
         return [log(p) if p else 0.0 for p in tails]
 
     def _term(self, counts: Pairs, V: int, alpha: float) -> Floats:
-        return list(map(sub, _logs(self._phi(counts, V, alpha)), self._absent(counts, V, alpha)))
+        # Rather than visit every word, start from an empty text and let x's words swap terms:
+        #     log P(x | y) = Σ_{all w} log(1 − φ_wy) + Σ_{w in x} (log φ_wy − log(1 − φ_wy))
+        present, absent = _logs(self._phi(counts, V, alpha)), self._absent(counts, V, alpha)
+        return [a - b for a, b in zip(present, absent)]
 
     def _empty(self, counts: Counts, m_y: float, V: int, alpha: float) -> Any:
         # One class's Σ_{all w} log(1 − φ), a term for each distinct count, and its words of φ = 1.
         times = _add({0: V - len(counts)}, list(counts.values()), 1)
         logs = self._absent([(m_wy, m_y) for m_wy in times], V, alpha)
         needed = set() if alpha else {w for w in counts if not _minus(m_y, counts[w])}
-        return sum(sorted(map(mul, times.values(), logs))), needed
+        return sum(sorted([n * each for n, each in zip(times.values(), logs)])), needed
 
 
 class CategoricalNB(_Counting):
@@ -349,7 +355,7 @@ class CategoricalNB(_Counting):
         P(x_j = v | y) = (N + α) / (M + β)
     """
 
-    _SETTINGS, _KIND = "alpha beta priors unseen", "categories"
+    _TYPE, _KIND, _SETTINGS = "CategoricalNB", "categories", "alpha beta priors unseen"
 
     def __init__(self, alpha: float = 1.0, *, beta: Optional[float] = None, priors: Priors = None,
                  unseen: Unseen = "ignore"):
@@ -368,18 +374,18 @@ class GaussianNB(NaiveBayes):
 
         log P(x_j | y) = −½ log(2πσ²) − (x_j − μ)² / 2σ²
 
-    With v = var_smoothing, σ² is at least v × max(W, v × T). W is the variance within a class,
-    averaged over the samples, and T that of the whole column. T alone would let one distant class
-    blur all the others; it is there for when W is 0.
+    With v = var_smoothing, σ² is at least v × max(W, v × T), where W is the column's average
+    variance within a class and T its variance over all classes.
     """
 
-    _SETTINGS, _KIND = "var_smoothing priors", "numbers"
+    _TYPE, _KIND, _SETTINGS = "GaussianNB", "numbers", "var_smoothing priors"
 
     def __init__(self, *, var_smoothing: float = 1e-6, priors: Priors = None):
         super().__init__()
         self.var_smoothing, self.priors = var_smoothing, priors
 
     def _normals(self, classes: Items) -> Pairs:
+        # A floor from T alone would let one distant class blur the rest. T is for when W is 0.
         n, mean, T = _pool(classes)
         v, W = float(self.var_smoothing), sum([m / n * sigma2 for m, _, sigma2 in classes if m])
         floor = v * max(W, v * T)
@@ -419,7 +425,7 @@ class MixedNB(NaiveBayes):
     {"age": GaussianNB(), "note": MultinomialNB()}. A row's other columns are ignored.
     """
 
-    _SETTINGS = "columns priors"
+    _TYPE, _SETTINGS = "MixedNB", "columns priors"
 
     def __init__(self, columns: Mapping[Label, NaiveBayes], *, priors: Priors = None):
         super().__init__()
@@ -462,22 +468,29 @@ class Explanation:
     the features that cast no vote. A feature is a word, a column, or (column, word) in MixedNB.
     """
 
-    def __init__(self, scorer: "_Scorer", x: Any):
-        ranks, votes = _best(dict(enumerate(scorer.score(x)[0])), 2), scorer.votes(scorer.read(x))
+    def __init__(self, scorer: Any, x: Any):
+        ranks = _best(dict(enumerate(scorer.score(x)[0])), 2)
         a, b = ranks[0][0], ranks[-1][0]
-        odds = [(feature, term[a] - term[b]) for feature, _, term in votes if term]
         self.label, self.against = scorer.labels[a], None if a == b else scorer.labels[b]
-        self.baseline: float = sum([each for feature, each in odds if feature is None])
-        self.evidence: list[tuple[Label, float]] = [each for each in odds if each[0] is not None]
-        self.evidence.sort(key=lambda each: (-abs(each[1]), str(each[0])))
-        self.unseen = sorted([feature for feature, _, term in votes if not term], key=str)
+        self.baseline: float = 0.0
+        self.evidence: list[tuple[Label, float]] = []
+        self.unseen: list[Label] = []
+        for feature, _, term in scorer.votes(scorer.read(x)):
+            if not term:
+                self.unseen.append(feature)
+            elif feature is None:
+                self.baseline += term[a] - term[b]
+            else:
+                self.evidence.append((feature, term[a] - term[b]))
+        self.evidence.sort(key=lambda item: (-abs(item[1]), str(item[0])))
+        self.unseen.sort(key=str)
 
     def __repr__(self) -> str:
-        rows = [("(baseline)", self.baseline)] + [(repr(f), odds) for f, odds in self.evidence]
-        longest = max([abs(odds) for _, odds in rows if 0 < abs(odds) < inf] or [1])
+        rows = [("(baseline)", self.baseline)] + self.evidence
+        most = max([abs(odds) for _, odds in rows if 0 < abs(odds) < inf], default=1)
         text = f"{self.label!r} against {self.against!r}, in log-odds:"
         for name, odds in rows:
-            bar = "-+"[odds > 0] * round(20 * min(1, abs(odds) / longest))
+            bar = "-+"[odds > 0] * round(20 * min(1, abs(odds) / most))
             text += f"\n{odds:+9.2f} {bar:<20} {name}"
         return f"{text}\nno vote: {self.unseen}" if self.unseen else text
 
@@ -555,9 +568,9 @@ class _Tally:
 class _Column:
     # A summary of one column for each class: (n, μ, σ²), or ({word: count}, total). The total is
     # the sum of the counts or, for the kind "presence", the number of samples. The form of a column
-    # of words is "tokens", "text" once it has learnt raw text, or the length of its vectors.
+    # of words is "tokens", "text" once it has learnt raw text, or "vectors of length N".
 
-    def __init__(self, name: Label, kind: str, form: Any = None, closed: Any = None):
+    def __init__(self, name: Label, kind: str, form: str = "", closed: Any = None):
         self.name, self.kind, self.form, self.closed = name, kind, form, closed is not None
         self.vocabulary: set[Label] = closed or set()
         self.classes: Data = {}
@@ -565,15 +578,11 @@ class _Column:
     def blank(self) -> "_Column":
         return _Column(self.name, self.kind, self.form, self.vocabulary if self.closed else None)
 
-    def accept(self, form: Any, learning: bool) -> None:
-        if form and form != self.form and (form, self.form) != ("tokens", "text"):
-            fine = not self.form or (learning and (form, self.form) == ("text", "tokens"))
-            _require(fine, "got {}, but learnt from {}", *[
-                f"vectors of length {f}" if isinstance(f, int) else f for f in (form, self.form)])
-            if learning:
-                self.form = form
-                if isinstance(form, int):
-                    self.vocabulary, self.closed = set(range(form)), True
+    def accept(self, form: str, learning: bool) -> None:
+        if learning and (not self.form or (form, self.form) == ("text", "tokens")):
+            self.form = form
+        fine = form in ("", self.form) or not self.form or (form, self.form) == ("tokens", "text")
+        _require(fine, "got {}, but learnt from {}", form, self.form)
 
     def words(self, cell: Any) -> Any:
         # A cell's words as a list, a set or {word: count}. A category is a text of one word.
@@ -584,13 +593,14 @@ class _Column:
 
     def summarize(self, cells: Any, weights: Any) -> Any:
         many = not _MICROPYTHON and 8 < len(cells) == weights.count(1)
+        if quick := many and _quick_summary(self.kind, cells):
+            return quick
         if self.kind == "numbers":
-            groups = ((weight, x, 0) for x, weight in zip(cells, weights) if x is not None)
-            return (many and _quick_pool(cells)) or _pool(groups)
+            return _pool((weight, x, 0) for x, weight in zip(cells, weights) if x is not None)
         counts: Counts = {}
         samples = 0
-        for cell, weight in (many and _fewer(self.kind, cells)) or zip(cells, weights):
-            if (words := self.words(cell)) is not None:
+        for words, weight in zip(map(self.words, cells), weights):
+            if words is not None:
                 _add(counts, words, weight)
                 samples += weight
         return counts, samples
@@ -608,13 +618,17 @@ class _Column:
 
     def less(self, other: "_Column", samples: Counts) -> "_Column":
         _require(self.kind != "numbers", "a Gaussian cannot forget: rounding cannot be undone")
-        new, classes = self.blank(), self.classes.copy()
-        for y, (taken, n) in other.classes.items():
-            counts, total = classes[y]
-            classes[y] = self.check(_less(counts, taken), _minus(total, n), samples.get(y, 0))
-        new.classes = {y: classes[y] for y in samples}
-        lost = [w for w in other.vocabulary if not any(w in c for c, _ in classes.values())]
-        new.vocabulary = self.vocabulary.difference(() if self.closed else lost)
+        new = self.blank()
+        for y, summary in self.classes.items():
+            if y in other.classes:
+                (counts, total), (taken, n) = summary, other.classes[y]
+                summary = self.check(_less(counts, taken), _minus(total, n), samples.get(y, 0))
+            if y in samples:
+                new.classes[y] = summary
+        lost = set() if self.closed else set(other.vocabulary)
+        for counts, _ in new.classes.values():
+            lost = lost.difference(counts)
+        new.vocabulary = self.vocabulary - lost
         return new
 
     def check(self, counts: Counts, total: float, m: float) -> Any:
@@ -665,19 +679,17 @@ def _minus(a: float, b: float) -> float:
 
 # ==== Scoring =====================================================================================
 
-class _Voter(dict):  # type: ignore[type-arg]
+class _Voter:
     # One column's counts, and the model that lends it settings: together, its terms in a score.
 
     def __init__(self, model: Any, column: _Column, labels: Items):
-        super().__init__()
-        self.model = model = model.columns[column.name] if isinstance(model, MixedNB) else model
+        self.model: Any = model.columns[column.name] if isinstance(model, MixedNB) else model
         self.column, self.name, self.kind = column, column.name, column.kind
-        self.vocabulary, self.classes = column.vocabulary, [column.classes[y] for y in labels]
-        self.given = len(column.vocabulary), float(getattr(model, "alpha", 0))  # V and α
-        self.quiet, self.alike = column.form == "text" and model.unseen == "ignore", {}
-        self.fixed = model._bells(self.classes) if column.kind == "numbers" else []
-        if column.kind == "presence" and column.vocabulary:
-            self.fixed = [model._empty(*each + self.given) for each in self.classes]
+        self.vocabulary, self.classes = column.vocabulary, list(map(column.classes.__getitem__, labels))
+        self.given = len(column.vocabulary), float(getattr(self.model, "alpha", 0))  # V and α
+        self.fixed = self.model._bells(self.classes) if self.kind == "numbers" else []
+        if self.kind == "presence" and self.vocabulary:
+            self.fixed = [self.model._empty(*each + self.given) for each in self.classes]
 
     def of(self, word: Label) -> Pairs:
         return [(counts.get(word, 0), total) for counts, total in self.classes]
@@ -691,7 +703,7 @@ class _Voter(dict):  # type: ignore[type-arg]
         for more, n in classes[:k] + classes[k + 1:] if rest else [classes[k]]:
             counts, total = _add(counts, more, 1), total + n
         pairs = [(counts[word], total) for word in words]
-        return dict(zip(words, _at(self.name, self.model._phi, pairs, *self.given)))
+        return dict(zip(words, _at("column", self.name, self.model._phi, pairs, *self.given)))
 
     def term(self, word: Label) -> Any:
         model, vocabulary, text = self.model, self.vocabulary, isinstance(word, str)
@@ -702,31 +714,20 @@ class _Voter(dict):  # type: ignore[type-arg]
         smooth = vocabulary and model.unseen == "smooth"
         return _logs(model._phi(self.of(word), *self.given)) if smooth else []
 
-    def votes(self, cell: Any) -> Items:
+    def votes(self, cell: Any) -> Samples:
+        # The cell's votes, as _score takes them. A feature that casts none has [] for its terms.
         name, fixed = self.name, self.fixed
         if self.kind == "numbers":
-            return [(name, 1, _gaussian([cell] * len(fixed), fixed))]
-        if (words := self.column.words(cell)) is None:
-            return [(name, 1, [])]
-        empty = [score if needed <= words else -inf for score, needed in fixed]
-        votes: Items = [(None, len(self.vocabulary), empty)] if fixed else []
-        for word, n in _add({}, words, 1).items():
-            feature = word if name is None else name if self.kind == "categories" else (name, word)
-            votes.append((feature, 0 if fixed else n, [n * each for each in self.term(word)]))
-        return votes
-
-    def __missing__(self, word: Label) -> int:
-        # For _quick_sum, voter[word] is the packed term. Rare words often have the same counts.
-        if word not in self.vocabulary:
-            quiet = self.quiet or self.kind == "categories" and _missing(word)
-            return 0 if quiet else _pack(self.term(word), not self.fixed)
-        if len(self) * len(self.classes) > _CACHED:
-            self.clear()
-            self.alike.clear()
-        key = tuple([counts.get(word) for counts, _ in self.classes])
-        packed = self.alike.get(key) or _pack(self.term(word), not self.fixed)
-        self[word] = self.alike[key] = packed
-        return packed
+            yield name, 1, _at("column", name, _gaussian, [cell] * len(fixed), fixed)
+        elif (words := self.column.words(cell)) is None:
+            yield name, 1, []
+        else:
+            if fixed:
+                yield None, self.given[0], [x if needed <= words else -inf for x, needed in fixed]
+            for word, n in _add({}, words, 1).items():
+                term = [n * each for each in _at("column", name, self.term, word)]
+                feature = name if self.kind == "categories" else (name, word)
+                yield word if name is None else feature, 0 if fixed else n, term
 
 
 class _Scorer:
@@ -734,8 +735,9 @@ class _Scorer:
         samples, columns = model._tally.samples, model._tally.columns
         _require(samples, "the model has learnt nothing: call fit first")
         self.settings, self.labels = settings, sorted(samples)
-        self.voters = [_at(c.name, _Voter, model, c, self.labels) for c in columns]
-        self.read, self.priors = _reader(model, columns, False), _prior(samples, settings.get("priors"))
+        self.voters = [_at("column", c.name, _Voter, model, c, self.labels) for c in columns]
+        self.read = _reader(model, columns, False)
+        self.priors = _prior(samples, settings.get("priors"))
         self.start = _logs(self.priors) if "priors" in settings else [0.0] * len(samples)
         self.shortcut = not _MICROPYTHON and _quick_sum(self.voters, self.start)
 
@@ -743,20 +745,14 @@ class _Scorer:
         _require(label in self.labels, "the label {!r} has not been learnt", label)
         return self.labels.index(label)
 
-    def votes(self, cells: Items) -> Items:
-        # [(feature, number of terms, their sum for each class, or [] if it casts no vote)]
-        votes = [(None, 0, self.start)]
+    def votes(self, cells: Items) -> Samples:
+        yield None, 0, self.start
         for voter, cell in zip(self.voters, cells):
-            votes += _at(voter.name, voter.votes, cell)
-        return votes
+            yield from voter.votes(cell)
 
     def score(self, x: Any) -> Any:
         cells = self.read(x)
-        if quick := self.shortcut and self.shortcut(cells):
-            scores, n = quick
-        else:
-            _, ns, terms = zip(*[vote for vote in self.votes(cells) if vote[2]])
-            scores, n = _score(list(terms)), sum(ns)
+        scores, n = (self.shortcut and self.shortcut(cells)) or _score(self.votes(cells))
         best = max(scores)
         if best == -inf:
             raise ValueError("it is impossible in every class, so P(y | x) is 0/0")
@@ -797,18 +793,14 @@ def _require(condition: Any, why: str, *values: Any) -> None:
         raise ValueError(why.format(*values))
 
 
-def _at(column: Label, function: Any, *args: Any) -> Any:
+def _at(what: str, which: Any, function: Any, *args: Any) -> Any:
+    # function(*args), with an error that says which sample or column it is about.
     try:
         return function(*args)
     except _FAULTS as error:
-        raise _blame(error, "column", column) from None
-
-
-def _blame(error: Any, what: str, which: Any) -> Any:
-    # An error that says which sample or column it is about.
-    why = _ZERO if isinstance(error, ZeroDivisionError) else str(error)
-    kind = TypeError if isinstance(error, TypeError) else ValueError
-    return kind(why if which is None else f"{what} {which!r}: {why}")
+        why = _ZERO if isinstance(error, ZeroDivisionError) else str(error)
+        kind = TypeError if isinstance(error, TypeError) else ValueError
+        raise kind(why if which is None else f"{what} {which!r}: {why}") from None
 
 
 def _each(function: Any, X: Samples, *beside: Samples) -> Items:
@@ -819,11 +811,8 @@ def _each(function: Any, X: Samples, *beside: Samples) -> Items:
 
     others, results = list(map(iter, map(_items, beside))), []
     for i, args in enumerate(zip(_items(X), *map(enough, others))):
-        try:
-            if (result := function(*args)) is not None:
-                results.append(result)
-        except _FAULTS as error:
-            raise _blame(error, "sample", i) from None
+        if (result := _at("sample", i, function, *args)) is not None:
+            results.append(result)
     for items in others:
         _require(next(items, items) is items, "lengths differ: too many labels or weights")
     return results
@@ -832,9 +821,8 @@ def _each(function: Any, X: Samples, *beside: Samples) -> Items:
 def _items(X: Any) -> Any:
     # The items of any container, which is known by what it can do: SciPy's, a frame, or NumPy's.
     if not _MICROPYTHON and hasattr(X, "tocsr"):
-        X = X.reshape(-1, X.shape[-1]).tocoo().tocsr()  # The round trip adds up repeated entries.
-        return (dict(zip(X.indices[row].tolist() + [_WIDTH], X.data[row].tolist() + [X.shape[1]]))
-                for row in map(slice, X.indptr, X.indptr[1:]))
+        X = X.reshape(-1, X.shape[-1]).tolil()
+        return (dict(zip(a + [_WIDTH], b + [X.shape[1]])) for a, b in zip(X.rows, X.data))
     if not _MICROPYTHON and hasattr(X, "columns"):
         names = list(X.columns)
         _require(len(set(names)) == len(names), "two columns have the same name: {}", names)
@@ -880,13 +868,12 @@ def _reader(model: Any, columns: Items, learning: bool) -> Any:
             cells = list(x)
         else:
             row = _row(x)
-            cells = [row[name] for name in names if name in row]
-            extra = len(row) > len(names) and not mixed and (learning or not hasattr(x, "keys"))
-            if extra or len(cells) < len(names):
-                wrong = [key for key in (row if extra else names) if (key in row) != (key in names)]
-                raise ValueError(f"{'extra' if extra else 'no'} column {wrong[0]!r} in {list(row)}")
+            _require(not (lost := set(names).difference(row)), "no column {} in {}", lost, list(row))
+            fine = len(row) == len(names) or mixed or (hasattr(x, "keys") and not learning)
+            _require(fine, "expected only the columns {}, not {}", names, list(row))
+            cells = list(map(row.get, names))
         quick = not _MICROPYTHON and not mixed and _quick_cells(model._KIND, cells)
-        return quick or [_at(column.name, _cell, column, cell, learning)
+        return quick or [_at("column", column.name, _cell, column, cell, learning)
                          for column, cell in zip(columns, cells)]
 
     return read
@@ -902,11 +889,15 @@ def _cell(column: _Column, x: Any, learning: bool) -> Any:
         return _name(x)
     form = "text" if isinstance(x := _sample(x), str) else "tokens"
     if not isinstance(x, (str, dict)) and not all(isinstance(word, str) for word in x):
-        vector = isinstance(x, list) and str not in map(type, x)
-        _require(vector, "tokens are strings, and word ids go in as Counter(ids): got {!r}", x)
-        x, form = dict(enumerate(x)), len(x)
+        fine = isinstance(x, list) and str not in map(type, x)
+        _require(fine, "tokens are strings, and word ids go in as Counter(ids): got {!r}", x)
+        x = dict(enumerate(x))
+        x[_WIDTH] = len(x)
     if isinstance(x, dict):
-        form = x.pop(_WIDTH, form)
+        if width := x.pop(_WIDTH, 0):
+            form = f"vectors of length {width}"
+            if learning and not column.form:
+                column.vocabulary, column.closed = set(range(width)), True
         x = {_name(word): k for word, n in x.items() if n != 0 and (k := _amount(n, "a count"))}
     column.accept(form, learning)
     return x
@@ -994,56 +985,54 @@ def _within(char: str, ranges: str) -> bool:
 
 # ==== Settings and saving =========================================================================
 
-_MODELS = (ComplementNB, MultinomialNB, BernoulliNB, CategoricalNB, GaussianNB, MixedNB)
-_OPTIONS: Data = {"unseen": ("ignore", "smooth"), "priors": (None, "uniform"), "beta": (None,)}
+_OPTIONS = (("unseen", "ignore"), ("unseen", "smooth"), ("priors", "uniform"), ("priors", None),
+            ("beta", None))
 
 
 def _settings(model: Any, columns: Samples = ()) -> Data:
     # A model's type and settings as plain data, checked, also against the columns it has learnt.
-    kinds = [kind for kind in _MODELS if isinstance(model, kind)]
-    _require(kinds, "expected a model such as MultinomialNB(), not {!r}", model)
-    settings = {name: _setting(name, getattr(model, name)) for name in model._SETTINGS.split()}
-    _require(kinds[0] is not ComplementNB or model.alpha, "ComplementNB needs alpha > 0")
-    if columns and kinds[0] is MixedNB:
-        learnt = {column.name: column.kind for column in columns}
-        now = {name: each._KIND for name, each in model.columns.items()}
-        _require(now == learnt, "the columns learnt were {}: fit again", learnt)
-    return dict(settings, type=kinds[0].__name__)
-
-
-def _setting(name: str, value: Any) -> Any:
-    if name in ("priors", "columns") and hasattr(value, "keys") and len(value):
-        value = {_name(key): each for key, each in value.items()}
-        _require(MixedNB not in map(type, value.values()), "a column cannot be a MixedNB")
-        return [[key, _settings(value[key]) if name == "columns" else _amount(value[key], name)]
-                for key in sorted(value, key=_order)]
-    named = value is None or isinstance(value, str)
-    if not named and name in ("alpha", "beta", "var_smoothing"):
-        return _amount(value, name)
-    _require(named and value in _OPTIONS.get(name, ()), "{} cannot be {!r}: see help", name, value)
-    return value
+    _require(isinstance(model, NaiveBayes) and model._TYPE, "expected a model, not {!r}", model)
+    settings = {"type": model._TYPE}
+    for name in model._SETTINGS.split():
+        value = getattr(model, name)
+        if value is None or isinstance(value, str):
+            fine = (name, value) in _OPTIONS
+        elif fine := name in ("alpha", "beta", "var_smoothing"):
+            value = _amount(value, name)
+        elif fine := name != "unseen" and hasattr(value, "keys") and len(value):
+            value = [[key, _settings(value[key]) if name == "columns" else _amount(value[key], name)]
+                     for key in sorted(map(_name, value), key=_order)]
+        _require(fine, "{} cannot be {!r}: see help", name, value)
+        settings[name] = value
+    _require(model._TYPE != "ComplementNB" or model.alpha, "ComplementNB needs alpha > 0")
+    if model._TYPE == "MixedNB":
+        kinds = {name: each._KIND for name, each in model.columns.items()}
+        _require(all(kinds.values()), "a column cannot be a MixedNB")
+        _require(not columns or kinds == {c.name: c.kind for c in columns}, "new columns: fit again")
+    return settings
 
 
 def _build(cls: type[Self], settings: Data) -> Self:
-    # The reverse of _settings: an empty model, of type cls if that is a subclass.
+    # The reverse of _settings: an empty model, of type cls if that is the user's own subclass.
     settings = dict(settings)
-    kind: Any = {kind.__name__: kind for kind in _MODELS}[settings.pop("type")]
-    _require(issubclass(kind, cls) or issubclass(cls, kind), "it is a {}", kind.__name__)
+    name = settings.pop("type")
+    _require(name.endswith("NB") and cls._TYPE in ("", name), "it is a {}", name)
     if isinstance(settings.get("priors"), list):
         settings["priors"] = dict(settings["priors"])
     if "columns" in settings:
         settings["columns"] = {name: _build(NaiveBayes, each) for name, each in settings["columns"]}
-    return (cls if issubclass(cls, kind) else kind)(**settings)
+    return (cls if cls._TYPE else globals()[name])(**settings)
 
 
 def _dump(model: NaiveBayes) -> Data:
     tally, labels, columns = model._tally, sorted(model._tally.samples), []
     for column in tally.columns:
         words, classes = sorted(column.vocabulary, key=_order), []
-        position = dict(zip(words, range(len(words))))
-        for summary in [column.classes[y] for y in labels]:
+        for y in labels:
+            summary = column.classes[y]
             if column.kind != "numbers":
-                (counts, total), held = summary, sorted(map(position.__getitem__, summary[0]))
+                counts, total = summary
+                held = [i for i, word in enumerate(words) if word in counts]
                 total = total if column.kind == "presence" else None
                 summary = held, [counts[words[i]] for i in held], total
             classes.append(list(summary))
@@ -1055,35 +1044,39 @@ def _dump(model: NaiveBayes) -> Data:
 
 
 def _restore(cls: type[Self], parse: Any, source: Any) -> Self:
-    # Add saved counts to an empty model. If they are sound, it dumps to what was read.
     try:
         d = parse(source)
         _require(d["format"] == 1, "this release reads format 1, not {!r}", d["format"])
         model, labels, saved = _build(cls, d["settings"]), d["labels"], d["columns"]
         tally = model._tally
-        tally.samples = {_label(y, labels): _stored(m) for y, m in zip(labels, d["samples"]) if m}
-        tally.columns = _columns(model, {c["name"]: 0 for c in saved}) if saved or labels else []
+        tally.samples = _counts(lambda y: _label(y, labels), labels, d["samples"])
+        shape = [(c["name"], (len(c["classes"]), type(c["form"]), type(c["closed"]))) for c in saved]
+        tally.columns = _columns(model, dict(shape)) if saved or labels else []
+        _require(shape == [(c.name, (len(labels), str, bool)) for c in tally.columns]
+                 and _settings(model) == d["settings"], _SHAPE)
         for column, each in zip(tally.columns, saved):
-            words, form = each["vocabulary"], each["form"]
-            vector = form not in (None, "text", "tokens")
-            if vector or each["closed"]:
-                column.vocabulary, column.closed = set(map(_name, words)), True
-            column.form = int(_stored(form)) if vector else form
+            words, column.form, column.closed = each["vocabulary"], each["form"], each["closed"]
+            column.vocabulary = set(map(_name, words))
             for y, (a, b, c) in zip(labels, each["classes"]):
                 if column.kind == "numbers":
-                    column.add(y, (_stored(a), _number(b, "a mean"), _stored(c)))
+                    column.add(y, (_stored(a), _number(b, "a mean") + 0, _stored(c)))
                 else:
-                    counts = {_name(words[i]): _stored(n) for i, n in zip(a, b) if n}
-                    column.add(y, column.check(counts, _stored(c or 0), tally.samples[y]))
-        model._calibration = max(_stored(d["calibration"]), 1e-30) if d["calibration"] else None
-        _require(_dump(model) == d, "it has the wrong shape")
-    except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RuntimeError) as e:
-        raise ValueError(f"not a saved model: {type(e).__name__}: {e}") from None
+                    counts = _counts(lambda i: words[_stored(i)], a, b)  # noqa: B023
+                    column.classes[y] = column.check(counts, _stored(c or 0), tally.samples[y])
+        model._calibration = None if d["calibration"] is None else _stored(d["calibration"], 1e-30)
+    except _FAULTS + (LookupError, AttributeError, RuntimeError) as error:
+        raise ValueError(f"not a saved model: {type(error).__name__}: {error}") from None
     return model
 
 
-def _stored(n: Any) -> Any:
-    _require(0 <= n < 1e3 * _LIMIT * _LIMIT, "{!r} is out of range", n)
+def _counts(key: Any, keys: Items, values: Items) -> Counts:
+    counts = dict(zip(map(key, keys), map(_stored, values)))
+    _require(len(counts) == len(keys) == len(values) and all(values), _SHAPE)
+    return counts
+
+
+def _stored(n: Any, least: float = 0) -> Any:
+    _require(least <= n < 1e3 * _LIMIT * _LIMIT, "{!r} is out of range", n)
     return n
 
 
@@ -1109,26 +1102,32 @@ _BATCH = 2 if _MICROPYTHON else 256  # samples of a class that are counted toget
 _CACHED = 4_000_000  # words × classes kept by a column, at about 13 bytes each
 _FAULTS = (TypeError, ValueError, ArithmeticError)
 _WIDTH = object()  # the key under which a sparse row holds its length
+_SHAPE = "it has the wrong shape"
 _ZERO = "a class has an estimate of 0/0 or a variance of 0: see alpha, or var_smoothing"
 
 if not _MICROPYTHON:  # Each shortcut lets C run an inner loop, or gives None to leave the work.
     import re
     from collections import Counter
     from functools import lru_cache
-    from itertools import compress, filterfalse
+    from itertools import chain, compress, filterfalse
     from math import dist, fsum, hypot
-    from operator import add, getitem, index, mul, sub
+    from operator import add, getitem, mul
     from os.path import realpath
     from unicodedata import category, is_normalized, normalize
 
     # ASCII bytes never occur inside another character in UTF-8, so this is safe for any script.
     _ASCII = re.sub(rb"[^0-9a-z\x80-\xff]", b" ", bytes(range(256)).lower())
-    _ODD, _RUN = re.compile(r"[^\w ]"), re.compile(f"([{_CJK}][{_CJK}]*)")
-    _spaced = lru_cache(1024)(_spaced)
+    _PLAIN = "\0-\x7fÀ-ÖØ-öø-įĹ-ľŁ-ňŊ-žΑ-Ρά-ίΣ-Ωα-ώЀ-џ"  # These need nothing more than casefold.
+    _RARE, _ODD = re.compile(f"[^{_PLAIN}]"), re.compile(rf"[^{_PLAIN}\w]")
+    _RUN, _spaced = re.compile(f"([{_CJK}][{_CJK}]*)"), lru_cache(1024)(_spaced)
 
     def _tokens(text: str) -> Items:
-        text = text if is_normalized("NFKC", text) else normalize("NFKD", text)  # NFKC is slow.
-        text = normalize("NFC", text.casefold()).encode("utf-8", "replace").translate(_ASCII).decode()
+        if (rare := _RARE.search(text)) and not is_normalized("NFKC", text):
+            text = normalize("NFKD", text)  # With NFC below, this is NFKC, only faster.
+        text = normalize("NFC", text.casefold()) if rare else text.casefold()
+        text = text.encode("utf-8", "replace").translate(_ASCII).decode()
+        if not rare:
+            return text.split()
         text = _ODD.sub(lambda odd: _spaced(odd[0], text[odd.start() - 1:odd.start()] > " "), text)
         pieces = iter(_RUN.split(text))
         tokens = next(pieces).split()
@@ -1144,20 +1143,18 @@ if not _MICROPYTHON:  # Each shortcut lets C run an inner loop, or gives None to
         except _FAULTS:
             return None
 
-    def _quick_pool(xs: Any) -> Any:
-        try:
-            n, mean = len(xs), fsum(xs) / len(xs)
-        except TypeError:
-            return None
-        radius = dist(xs, (mean,) * n)  # If it is tiny, it may be only the rounding in the mean.
-        return None if 0 < radius < 1e-9 * abs(mean) else (n, mean, radius * radius / n)
-
-    def _fewer(kind: str, cells: Any) -> Any:
-        # Fewer (cell, weight) with the same counts: equal categories, or short texts, put together.
-        if kind == "words" and set(map(type, cells)) == {str} and sum(map(len, cells)) < 100_000:
-            return [(" ".join(filter(str.isascii, cells)), 1),
-                    (" ".join(filterfalse(str.isascii, cells)), 1)]
-        return Counter(cells).items() if kind == "categories" else None
+    def _quick_summary(kind: str, cells: Any) -> Any:
+        if kind == "categories":
+            counts = {value: n for value, n in Counter(cells).items() if not _missing(value)}
+            return counts, sum(counts.values())
+        n, types = len(cells), set(map(type, cells))
+        if types == {float}:
+            radius = dist(cells, (mean := fsum(cells) / n,) * n)  # If tiny, it may be only rounding.
+            return None if 0 < radius < 1e-9 * abs(mean) else (n, mean, radius * radius / n)
+        if types == {str} and kind == "words" and sum(map(len, cells)) < 100_000:
+            cells = [" ".join(filter(str.isascii, cells)), *filterfalse(str.isascii, cells)]
+        texts = map(tokenize, cells) if kind == "words" else map(set, map(tokenize, cells))
+        return (Counter(chain.from_iterable(texts)), n) if types == {str} else None
 
     def _pack(term: Floats, count: int) -> int:
         # A term as one big int, so that a single sum() scores a sample for every class at once.
@@ -1167,36 +1164,58 @@ if not _MICROPYTHON:  # Each shortcut lets C run an inner loop, or gives None to
             packed = (packed << 96) + int(each * 2.0**52)
         return packed
 
+    class _Packed(dict[Label, int]):
+        # A voter's packed term for each word, filled on demand. Rare words often have equal counts.
+
+        def __init__(self, voter: _Voter):
+            self.voter, self.alike = voter, dict[Any, int]()
+            self.quiet = voter.column.form == "text" and voter.model.unseen == "ignore"
+
+        def __missing__(self, word: Label) -> int:
+            voter = self.voter
+            if word not in voter.vocabulary:
+                quiet = self.quiet or (voter.kind == "categories" and _missing(word))
+                return 0 if quiet else _pack(voter.term(word), not voter.fixed)
+            if len(self) * len(voter.classes) > _CACHED:
+                self.clear()
+                self.alike.clear()
+            key = tuple([counts.get(word) for counts, _ in voter.classes])
+            packed = self.alike.get(key) or _pack(voter.term(word), not voter.fixed)
+            self[word] = self.alike[key] = packed
+            return packed
+
     def _quick_sum(voters: Items, start: Floats) -> Any:
-        categories = [voter for voter in voters if voter.kind == "categories"]
+        categories = [_Packed(voter) for voter in voters if voter.kind == "categories"]
         curves = [voter.kind == "numbers" and voter.fixed for voter in voters]
-        bells, top = list(zip(*filter(None, curves))), 96 * len(start)
-        half = _pack([2.0**43] * len(start), 0)  # Lanes start half full, so that none need borrow.
-        texts = [(j, voter, _pack([score for score, _ in voter.fixed], len(voter.vocabulary)))
-                 for j, voter in enumerate(voters) if voter.kind in ("words", "presence")]
+        bells, mask, half = list(zip(*filter(None, curves))), 2**96 - 1, 2**95
+        zero = _pack([2.0**43] * len(start), 0)  # Lanes start half full, so that none need borrow.
+        texts = [(j, v.column.words, _Packed(v).__getitem__,
+                  _pack([score for score, _ in v.fixed], len(v.vocabulary)))
+                 for j, v in enumerate(voters) if v.kind in ("words", "presence")]
 
         def add_up(cells: Items) -> Any:
             try:
-                total = sum(map(getitem, categories, cells), half) if categories else half
-                for j, voter, empty in texts:
-                    terms = map(voter.__getitem__, words := voter.column.words(cells[j]))
-                    if isinstance(words, dict):
-                        index(min(sum(words.values()), 1e9))
+                total = sum(map(getitem, categories, cells), zero) if categories else zero
+                for j, words_of, term_of, empty in texts:
+                    terms = map(term_of, words := words_of(cells[j]))
+                    if type(words) is dict:
+                        if type(n := sum(words.values())) is not int or n > 10**9:
+                            return None
                         terms = map(mul, terms, words.values())
                     total = sum(terms, total + empty)
-                scores, n = [], total >> top
+                scores = []
                 for prior in start:
-                    scores.append(prior + ((total & 2**96 - 1) - 2**95) * 2.0**-52)
+                    scores.append(prior + ((total & mask) - half) * 2.0**-52)
                     total >>= 96
                 if bells:
                     xs = list(compress(cells, curves))
                     scores = [sum(_gaussian(xs, each), score) for each, score in zip(bells, scores)]
-                    n += len(xs) - xs.count(None)
-                return scores, n
-            except _FAULTS:  # bad input, or too much for a lane
+                    total += len(xs) - xs.count(None)
+                return scores, total
+            except _FAULTS:  # bad input, or a log of −inf
                 return None
 
-        return None if any(needed for _, v, _ in texts for _, needed in v.fixed) else add_up
+        return None if any(v.kind == "presence" and not v.given[1] for v in voters) else add_up
 
     def _write_json(data: Data, file: Any, path: str) -> None:
         if os.path.exists(path):
@@ -1207,18 +1226,14 @@ if not _MICROPYTHON:  # Each shortcut lets C run an inner loop, or gives None to
         os.fsync(file)
 
 else:
-    add, sub, mul = (lambda a, b: a + b), (lambda a, b: a - b), (lambda a, b: a * b)
-    realpath, _write_json = str, lambda data, file, _: json.dump(data, file, separators=(",", ":"))
+    add, realpath = (lambda a, b: a + b), str  # type: ignore[assignment]
+    _write_json = lambda data, file, path: json.dump(data, file, separators=(",", ":"))
     _SIGNS = "\0-/:-@[-`{-¿×-×÷-÷΄-΅।-॥॰-॰\u2000-⯿⸀-〠〰-〰゛-゜゠-゠・-・︐-﹯｟-･\U0001f000-\U0001faff"
     category = lambda char: "P" if _within(char, _SIGNS) else "L"
 
+    _CAPITALS = (("Ā-ĮĴ-ĶŊ-ŶȘ-Ț", 1), ("！-～", -0xFEE0), ("A-ZÀ-ÖØ-ÞΑ-ΫА-Я", 32), ("Ѐ-Џ", 80),
+                 ("Ĺ-ŇŹ-Ž", 1))  # The first ranges have capitals at even codes, the last at odd.
     _SPELLINGS = "ßss,ẞss,Ÿÿ,ςσ,Άά,Έέ,Ήή,Ίί,Όό,Ύύ,Ώώ,Ĳij,ĳij,ªa,ºo,µμ,¹1,²2,³3,¼1 4,½1 2,¾3 4,№no,™tm"
-
-    def _fold(char: str) -> str:
-        pairs = "Ĺ-ŇŹ-Ž" if ord(char) % 2 else "Ā-ĮĴ-ĶŊ-ŶȘ-Ț"  # Capital and small letters alternate.
-        for ranges, shift in ("！-～", -0xFEE0), ("A-ZÀ-ÖØ-ÞΑ-ΫА-Я", 32), ("Ѐ-Џ", 80), (pairs, 1):
-            char = chr(ord(char) + shift) if _within(char, ranges) else char
-        return char
 
     def _tokens(text: str) -> Items:
         for old in _SPELLINGS.split(","):
@@ -1232,8 +1247,10 @@ else:
                 if _within(char, _CJK):
                     run.append(char)
                 elif char not in _INVISIBLE:
+                    for ranges, shift in _CAPITALS[ord(char) % 2:][:4]:
+                        char = chr(ord(char) + shift) if _within(char, ranges) else char
                     out.extend(" ".join([""] + _grams(run) + [""]) if run else "")
-                    out.extend(_spaced(_fold(char), True))
+                    out.extend(_spaced(char, True))
                     run = []
         return out.decode().split()
 
@@ -1244,38 +1261,38 @@ _USAGE = "usage: python naive_bayes.py [spam.txt ham.txt ... < new.txt]"
 
 
 def _lines(file: Any) -> Iterable[str]:
-    for chunk in file:
-        for line in chunk.splitlines():
-            yield line.decode().replace("\ufeff", "")
+    return (line.decode().replace("\ufeff", "") for data in file for line in data.splitlines())
 
 
 def _main(paths: list[str]) -> None:
     # Learn a class from each file, one message a line, then label each line of the input.
-    model, write = MultinomialNB(), sys.stdout.buffer.write
-    if "-h" in paths or "--help" in paths:
-        print(_USAGE)
-    elif not paths:
-        model.fit(("Win a free prize now", "Free cash: claim it", "免费领取大奖", "Lunch at noon?",
-                   "Call me when you are home", "明天下午开会"), ["spam"] * 3 + ["ham"] * 3)
-        for message in "Claim your free prize!", "Are you free for lunch?", "免费大奖":
-            write(f"{message}\n{model.explain(message)}\n\n".encode())
-    else:
-        for path in paths:
-            name = path.replace("\\", "/").split("/")[-1]
-            with open(path, "rb") as file:
-                messages = _at(path, list, filter(str.strip, _lines(file)))
-            _require(messages, "{!r} holds no messages", path)
-            model.partial_fit(messages, [name[:-4] if name.endswith(".txt") else name] * len(messages))
-        _require(len(model.classes_) > 1, _USAGE)
-        for message in _lines(sys.stdin.buffer):
-            ((label, p),) = _best(model.predict_proba_one(message), 1)
-            write(f"{label}\t{p:.4f}\t{message}\n".encode())
-            sys.stdout.flush()
+    model, source = MultinomialNB(), "output"
+    write = getattr(sys.stdout.buffer, "raw", sys.stdout.buffer).write
+    try:
+        if "-h" in paths or "--help" in paths:
+            return print(_USAGE)
+        if not paths:
+            model.fit(("Win a free prize now", "Free cash: claim it", "免费领取大奖", "Lunch at noon?",
+                       "Call me when you are home", "明天下午开会"), ["spam"] * 3 + ["ham"] * 3)
+            for text in "Claim your free prize!", "Are you free for lunch?", "免费大奖":
+                write(f"{text}\n{model.explain(text)}\n\n".encode())
+            return
+        for source in paths:
+            name = source.replace("\\", "/").split("/")[-1]
+            with open(source, "rb") as file:
+                texts = list(filter(str.strip, _lines(file)))
+            _require(texts, "it holds no messages")
+            model.partial_fit(texts, [name[:-4] if name.endswith(".txt") else name] * len(texts))
+        _require(len(model.classes_) > 1, "the only class; " + _USAGE)
+        source = "input"
+        for text in _lines(sys.stdin.buffer):
+            ((label, p),) = _best(model.predict_proba_one(text), 1)
+            write(f"{label}\t{p:.4f}\t{text}\n".encode())
+    except (OSError, ValueError) as error:
+        if error.args[:1] != (32,):  # A broken pipe means only that the reader has had enough.
+            print(source, "not UTF-8" if isinstance(error, UnicodeError) else error, sep=": ", file=sys.stderr)
+        sys.exit(2)
 
 
 if __name__ == "__main__":
-    try:
-        _main(sys.argv[1:])
-    except (OSError, ValueError) as problem:
-        print("naive_bayes.py:", problem, file=sys.stderr)
-        sys.exit(2)
+    _main(sys.argv[1:])

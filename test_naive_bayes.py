@@ -609,8 +609,8 @@ def test_an_explanation_names_features_and_draws_signed_bars():
     assert str(MultinomialNB().fit(*MAIL).explain("win win lunch eggs")).splitlines() == [
         "'spam' against 'ham', in log-odds:",
         "    +0.41 +++                  (baseline)",
-        "    +2.64 ++++++++++++++++++++ 'win'",
-        "    -0.76 ------               'lunch'",
+        "    +2.64 ++++++++++++++++++++ win",
+        "    -0.76 ------               lunch",
         "no vote: ['eggs']",
     ]
     why = fitted(mixed).explain({"n": 1, "c": "new", "m": "a z", "b": None})
@@ -827,26 +827,26 @@ FORMAT_1 = [
         [[], [], 1]]}], "calibration": null}""",
      "a", 0, 2 / 3),
     ("""{"format": 1, "settings": {"alpha": 1, "type": "ComplementNB"}, "labels": [false, true],
-        "samples": [1, 1], "columns": [{"name": null, "form": 2, "closed": true,
+        "samples": [1, 1], "columns": [{"name": null, "form": "vectors of length 2", "closed": true,
         "vocabulary": [0, 1], "classes": [[[0], [2], null], [[1], [1], null]]}],
         "calibration": null}""",
      [1, 0], False, 3 / (3 + 4 / 3)),
     ("""{"format": 1, "settings": {"alpha": 1, "beta": null, "priors": [["a", 3], ["b", 1]],
         "unseen": "ignore", "type": "CategoricalNB"}, "labels": ["a", "b"], "samples": [1,
-        1], "columns": [{"name": 0, "form": null, "closed": false, "vocabulary": [2, "p"],
+        1], "columns": [{"name": 0, "form": "", "closed": false, "vocabulary": [2, "p"],
         "classes": [[[1], [1], null], [[0], [1], null]]}], "calibration": null}""",
      ["p"], "a", 6 / 7),
     ("""{"format": 1, "settings": {"var_smoothing": 1e-06, "priors": null, "type": "GaussianNB"},
-        "labels": ["a", "b"], "samples": [2, 2], "columns": [{"name": 0, "form": null,
+        "labels": ["a", "b"], "samples": [2, 2], "columns": [{"name": 0, "form": "",
         "closed": false, "vocabulary": [], "classes": [[2.0, 1.5, 0.25], [2.0, 4.5,
         0.25]]}], "calibration": null}""",
      [2.9], "a", 1 / (1 + math.exp(-1.2))),
     ("""{"format": 1, "settings": {"columns": [["c", {"alpha": 1, "beta": null, "priors": null,
         "unseen": "ignore", "type": "CategoricalNB"}], ["n", {"var_smoothing": 1e-06,
         "priors": null, "type": "GaussianNB"}]], "priors": null, "type": "MixedNB"},
-        "labels": ["a", "b"], "samples": [2, 2], "columns": [{"name": "c", "form": null,
+        "labels": ["a", "b"], "samples": [2, 2], "columns": [{"name": "c", "form": "",
         "closed": false, "vocabulary": ["p", "q"], "classes": [[[0], [2], null], [[1],
-        [2], null]]}, {"name": "n", "form": null, "closed": false, "vocabulary": [],
+        [2], null]]}, {"name": "n", "form": "", "closed": false, "vocabulary": [],
         "classes": [[2.0, 1.5, 0.25], [2.0, 4.5, 0.25]]}], "calibration": 1.0}""",
      {"n": 3, "c": "p"}, "a", 1 / (1 + 3**-0.5)),
 ]
@@ -1084,7 +1084,7 @@ REFUSALS = {
         (lambda m: m.forget(["win"] * 4, ["spam"] * 4), "more of"),
         (lambda m: m.forget(["win"] * 3, ["spam"] * 3), "impossible"),
         (lambda m: m.merge(fitted(BernoulliNB)), "BernoulliNB"),
-        (lambda m: m.merge(MultinomialNB(0.5)), "alpha=0.5"),
+        (lambda m: m.merge(MultinomialNB(0.5)), "'alpha': 0.5"),
         (lambda m: m.merge("a model"), "'a model'"),
         (lambda m: m.merge(token_lists()), "sorted together"),
         (lambda m: m.merge(fitted(MultinomialNB).prune(99)), "closed"),
@@ -1103,8 +1103,8 @@ REFUSALS = {
         *[(lambda m, x=x: m.partial_fit([[1, 2], [1, x]], [0, 0]), "sample 1", "column 1", repr(x))
           for x in (inf, "-inf", 1e151, 10**400, "1,5", [1])],
         (lambda m: m.predict([[1, "x"]]), "sample 0", "column 1", "'x'"),
-        (lambda m: m.predict([[1]]), "no column 1"),
-        (lambda m: m.predict([[1, 2, 3]]), "extra column 2"),
+        (lambda m: m.predict([[1]]), "no column {1}"),
+        (lambda m: m.predict([[1, 2, 3]]), "only the columns [0, 1]", "[0, 1, 2]"),
         *[(lambda m, x=x: m.fit([x], [0]), "sample 0", repr(x)) for x in ("12", 12, [], {1, 2})],
         (lambda m: m.forget([[1, 7]], [False]), "Gaussian"),
         (lambda m: m.merge(GaussianNB().fit([[1]], [True])), "columns"),
@@ -1122,10 +1122,10 @@ REFUSALS = {
     ],
     token_lists: [(lambda m: m.predict(["a"]), "got text", "from tokens")],
     named: [
-        (lambda m: m.predict([{"Age": "1", "town": 1}]), "no column 'age'", "'Age'"),
-        (lambda m: m.predict([defaultdict(str, town=1)]), "no column 'age'"),
-        (lambda m: m.predict([["1", 1]]), "no column 'age'"),
-        (lambda m: m.learn_one({"age": "1", "town": 1, "id": 5}, 0), "extra column 'id'"),
+        (lambda m: m.predict([{"Age": "1", "town": 1}]), "no column {'age'}", "'Age'"),
+        (lambda m: m.predict([defaultdict(str, town=1)]), "no column {'age'}"),
+        (lambda m: m.predict([["1", 1]]), "no column", "'age'"),
+        (lambda m: m.learn_one({"age": "1", "town": 1, "id": 5}, 0), "only the columns", "'id'"),
         (lambda m: m.predict([{"age": 1, "town": 1}]), "column 'age'", "got 1", "strings"),
         (lambda m: m.predict([{"age": "1", "town": "1"}]), "column 'town'", "got '1'", "numbers"),
     ],
@@ -1348,9 +1348,10 @@ def test_every_runtime_gives_the_same_tokens(runtime, run, tmp_path):
     texts = [f"a{chr(code)}b" for low, high in letters for code in range(low, high + 1)] + list(TOKENS)
     texts = [unicodedata.normalize("NFC", text) for text in texts]
     (tmp_path / "in.json").write_text(json.dumps(texts, ensure_ascii=False), encoding="utf-8")
-    out = run(runtime, "-c", "import json, sys, naive_bayes as nb; texts = json.load(open('in.json', 'rb'))\n"
-              "sys.stdout.buffer.write(json.dumps(list(map(nb.tokenize, texts))).encode())")
-    assert [text for text, got in zip(texts, json.loads(out)) if got != tokenize(text)] == []
+    code = ("import json, sys, naive_bayes\nfor text in json.load(open('in.json', 'rb')):\n"
+            "    sys.stdout.buffer.write((' '.join(naive_bayes.tokenize(text)) + '\\n').encode())")
+    lines = run(runtime, "-c", code).splitlines()
+    assert dict(zip(texts, lines)) == {text: " ".join(tokenize(text)) for text in texts}
 
 
 FLAT = """
