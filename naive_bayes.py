@@ -7,16 +7,13 @@
     >>> spam_filter.predict(["Win a prize!", "Lunch now?"])
     ['spam', 'ham']
 
-The method
-----------
 Which class y does a sample x belong to? Bayes' rule turns the question round:
 
     P(y | x) = P(y) P(x | y) / P(x)
 
 P(x | y) cannot be counted, since most samples occur only once. The naive step is to suppose that
-the features x_j are independent once the class is known, so that P(x | y) = Π_j P(x_j | y). A long
-product of probabilities underflows, so we add logs. P(x) is the same for every class, so we drop
-it, and scale the results to sum to 1:
+the features x_j are independent given the class, so that P(x | y) = Π_j P(x_j | y). A long product
+underflows, so we add logs. P(x) is the same for every class, so we drop it and normalise later:
 
     score(y) = log P(y) + Σ_j log P(x_j | y)
 
@@ -44,8 +41,7 @@ The models differ only in P(x_j | y):
     GaussianNB      rows of numbers
     MixedNB         rows with columns of any of these kinds
 
-Choices
--------
+The method leaves some choices open:
 * A number is scored by the normal density. The cumulative area, which some tutorials use, favours
   whichever class has the lowest mean.
 * A variance has a floor, or a class that showed one value would rule out every other. The floor
@@ -94,17 +90,14 @@ if not _MICROPYTHON:  # These names serve annotations, which MicroPython never e
 
 
 # ==== Bayes' rule =================================================================================
-
-def _score(votes: Samples) -> Any:
+def _score(votes: Any) -> Any:
     # score(y) = log P(y) + Σ_j log P(x_j | y), and n, the number of terms in the sum. A vote is
     # (feature, number of terms, their sum for each class). The prior votes first.
-    scores: Floats = []
-    n = 0
+    _, n, scores = next(votes)
     for _, count, terms in votes:
         if terms:
-            scores, n = list(map(add, scores, terms)) or terms, n + count
+            scores, n = list(map(add, scores, terms)), n + count
     return scores, n
-
 
 def _log_posterior(scores: Floats) -> Floats:
     # P(y | x) = exp(score(y) − m) / Σ_k exp(score(k) − m), as logs. m, the highest score, cancels
@@ -112,7 +105,6 @@ def _log_posterior(scores: Floats) -> Floats:
     m = max(scores)
     log_sum = log(sum([exp(score - m) for score in scores]))
     return [score - m - log_sum for score in scores]
-
 
 def _prior(m: Counts, priors: Any) -> Floats:
     # P(y) = m_y / Σ m, where m_y counts the samples of class y, unless `priors` stands in for it.
@@ -244,19 +236,16 @@ class NaiveBayes:
 
 
 # ==== The likelihoods =============================================================================
-
 class _Counting(NaiveBayes):
     # A subclass gives _phi: a word's estimate in each class, from its counts and the number, V, of
     # known words. Unless the subclass says otherwise, the word's term in the score is log φ.
-
     _KIND, _SETTINGS = "words", "alpha priors unseen"
-    _phi: Any
 
     def __init__(self, alpha: float = 1.0, *, priors: Priors = None, unseen: Unseen = "ignore"):
         super().__init__()
         self.alpha, self.priors, self.unseen = alpha, priors, unseen
 
-    def _term(self, counts: Pairs, V: int, alpha: float) -> Floats:
+    def _term(self: Any, counts: Pairs, V: int, alpha: float) -> Floats:
         return _logs(self._phi(counts, V, alpha))
 
 
@@ -280,9 +269,7 @@ class _WordModel(_Counting):
 class MultinomialNB(_WordModel):
     """Naive Bayes on how often words occur in text, tokens, {token: count} or a vector of counts.
 
-    A text is a run of throws of its class's die, which has a face for each of the V known words.
-    Class y has used n_y words, and n_wy of them were w. Each occurrence of w adds log φ_wy to the
-    score. The number of orders that the words could come in is the same for all y, and is left out.
+    Class y has used n_y words, n_wy of them were w, and V words are known. Each w adds log φ_wy:
 
         φ_wy = (n_wy + α) / (n_y + αV)
     """
@@ -290,15 +277,15 @@ class MultinomialNB(_WordModel):
     _TYPE = "MultinomialNB"
 
     def _phi(self, counts: Pairs, V: int, alpha: float) -> Floats:
+        # A text is a run of throws of its class's die, which has a face for each word. The number
+        # of orders that the words could come in is the same for every class, and is left out.
         return [(n_wy + alpha) / (n_y + alpha * V) for n_wy, n_y in counts]
 
 
 class ComplementNB(MultinomialNB):
     """Naive Bayes in which a word speaks for a class by being rare elsewhere (Rennie et al., 2003).
 
-    Each occurrence adds −log φ, where φ is the multinomial estimate over all the classes but y.
-    There is about as much text elsewhere for every y, so small classes are not put at a loss. There
-    is no prior, and alpha must be above 0.
+    Each word adds −log φ, φ being the multinomial estimate over all classes but y. No prior; α > 0.
     """
 
     _TYPE, _SETTINGS = "ComplementNB", "alpha"
@@ -307,6 +294,7 @@ class ComplementNB(MultinomialNB):
         super().__init__(alpha)
 
     def _term(self, counts: Pairs, V: int, alpha: float) -> Floats:
+        # There is about as much text elsewhere for every y, so small classes are not put at a loss.
         n_w, n = map(sum, zip(*counts))
         elsewhere = [(n_w - n_wy, n - n_y) for n_wy, n_y in counts]
         return [-log(phi) for phi in self._phi(elsewhere, V, alpha)]
@@ -315,8 +303,7 @@ class ComplementNB(MultinomialNB):
 class BernoulliNB(_WordModel):
     """Naive Bayes on which words occur and which do not. Samples are as for MultinomialNB.
 
-    A text is one toss of a coin for each known word. Of class y's m_y samples, m_wy held w. A word
-    adds log φ_wy to the score if it is present, and log(1 − φ_wy) if not.
+    Of class y's m_y samples, m_wy held w. A known word adds log φ if present, else log(1 − φ):
 
         φ_wy = (m_wy + α) / (m_y + 2α)
     """
@@ -324,6 +311,7 @@ class BernoulliNB(_WordModel):
     _TYPE, _KIND = "BernoulliNB", "presence"
 
     def _phi(self, counts: Pairs, V: int, alpha: float) -> Floats:
+        # A text is one toss of a coin for each known word, and a coin has two sides to smooth.
         return [(m_wy + alpha) / (m_y + 2 * alpha) for m_wy, m_y in counts]
 
     def _absent(self, counts: Pairs, V: int, alpha: float) -> Floats:
@@ -349,8 +337,7 @@ class BernoulliNB(_WordModel):
 class CategoricalNB(_Counting):
     """Naive Bayes on rows of strings, ints, bools or floats. None, NaN and blank are missing.
 
-    Each column is a die, thrown once for each sample. Of class y's samples, M had a value in column
-    j, and in N it was v. With V values, the estimates sum to 1 only if β = αV, the default.
+    Of class y's samples, M had a value in column j, and in N it was v:
 
         P(x_j = v | y) = (N + α) / (M + β)
     """
@@ -363,6 +350,7 @@ class CategoricalNB(_Counting):
         self.beta = beta
 
     def _phi(self, counts: Pairs, V: int, alpha: float) -> Floats:
+        # A column is a die with V faces. The estimates sum to 1 only if β = αV, the default.
         beta = alpha * V if self.beta is None else float(self.beta)
         return [(N + alpha) / (M + beta) for N, M in counts]
 
@@ -397,11 +385,9 @@ class GaussianNB(NaiveBayes):
                  for mu, sigma2 in self._normals(classes)]
         return bells if bells[0][2] or len(set(bells)) > 1 else []
 
-
 def _gaussian(xs: Samples, bells: Samples) -> Floats:
     return [peak - (x - mu) * (x - mu) / spread
             for x, (peak, mu, spread) in zip(xs, bells) if x is not None]
-
 
 def _pool(groups: Samples) -> Any:
     # The (n, μ, σ²) of groups of numbers taken together, from their own. A lone x is (1, x, 0).
@@ -433,7 +419,6 @@ class MixedNB(NaiveBayes):
 
 
 # ==== Choosing words, calibrating and explaining ==================================================
-
 def _information(counts: Pairs) -> float:
     # I = Σ_e Σ_y P(e, y) log(P(e | y) / P(e)), over the events "this word" and "not this word".
     n_w, n = map(sum, zip(*counts))
@@ -441,12 +426,10 @@ def _information(counts: Pairs) -> float:
              for n_ey, n_e in ((n_wy, n_w), (n_y - n_wy, n - n_w)) if n_ey > 0 and n_e > 0]
     return round(sum(terms, 0.0), 14)  # so that rounding error does not break a tie
 
-
 def _soften(scores: Floats, n: float, s: float) -> Floats:
     # Real features are not independent. Their evidence is counted many times over, which seldom
     # changes the winner but drives probabilities toward 0 and 1. So let n terms count as s at most.
     return [score * min(1, s / max(n, 1)) for score in scores]
-
 
 def _softness(held_out: Items) -> float:
     # The s of least log loss, −Σ log P(y | x). The loss may dip more than once, so scan the whole
@@ -454,9 +437,9 @@ def _softness(held_out: Items) -> float:
     usable = [(scores, n, y) for (scores, n), y in held_out if scores[y] > -inf]
     _require(usable, "no samples to calibrate on, or none whose label is possible")
     loss = lambda s: -sum([_log_posterior(_soften(scores, n, s))[y] for scores, n, y in usable])
-    s, step = min([4.0**i for i in range(15, -11, -1)], key=loss), 2.0
-    while step > 1.001:
-        s, step = min(s, s * step, s / step, key=loss), step**0.5
+    s = 1.0
+    for step, reach in (4, 15), (1.6, 2), (1.17, 2), (1.05, 2), (1.017, 2), (1.006, 2):
+        s = min([s * step**i for i in range(reach, -reach - 1, -1)], key=loss)
     return s
 
 
@@ -472,9 +455,8 @@ class Explanation:
         ranks = _best(dict(enumerate(scorer.score(x)[0])), 2)
         a, b = ranks[0][0], ranks[-1][0]
         self.label, self.against = scorer.labels[a], None if a == b else scorer.labels[b]
-        self.baseline: float = 0.0
         self.evidence: list[tuple[Label, float]] = []
-        self.unseen: list[Label] = []
+        self.baseline, self.unseen = 0.0, []
         for feature, _, term in scorer.votes(scorer.read(x)):
             if not term:
                 self.unseen.append(feature)
@@ -486,23 +468,18 @@ class Explanation:
         self.unseen.sort(key=str)
 
     def __repr__(self) -> str:
-        rows = [("(baseline)", self.baseline)] + self.evidence
-        most = max([abs(odds) for _, odds in rows if 0 < abs(odds) < inf], default=1)
         text = f"{self.label!r} against {self.against!r}, in log-odds:"
-        for name, odds in rows:
-            bar = "-+"[odds > 0] * round(20 * min(1, abs(odds) / most))
+        for name, odds in [("(baseline)", self.baseline)] + self.evidence:
+            bar = "-+"[odds > 0] * round(min(4 * abs(odds), 20))
             text += f"\n{odds:+9.2f} {bar:<20} {name}"
         return f"{text}\nno vote: {self.unseen}" if self.unseen else text
 
 
 # ==== Keeping counts ==============================================================================
-
 class _Tally:
     # All that a model has learnt. A word model is a table with one column, named None.
-
-    def __init__(self, columns: Items):
-        self.columns: list[_Column] = columns
-        self.samples: Counts = {}  # m_y
+    def __init__(self, columns: Items, samples: Any = ()):
+        self.columns, self.samples = columns, dict(samples)  # samples is {y: m_y}
         self.scorer: Any = None  # a cache, dropped whenever the counts change
 
     def __getstate__(self) -> Data:
@@ -560,16 +537,13 @@ class _Tally:
     def less(self, other: "_Tally") -> "_Tally":
         samples = _less(self.samples, other.samples)
         left = [mine.less(taken, samples) for mine, taken in zip(self.columns, other.columns)]
-        new = _Tally(left if samples or left and left[0].closed else [])
-        new.samples = samples
-        return new
+        return _Tally(left if samples or (left and left[0].closed) else [], samples)
 
 
 class _Column:
     # A summary of one column for each class: (n, μ, σ²), or ({word: count}, total). The total is
     # the sum of the counts or, for the kind "presence", the number of samples. The form of a column
     # of words is "tokens", "text" once it has learnt raw text, or "vectors of length N".
-
     def __init__(self, name: Label, kind: str, form: str = "", closed: Any = None):
         self.name, self.kind, self.form, self.closed = name, kind, form, closed is not None
         self.vocabulary: set[Label] = closed or set()
@@ -592,8 +566,7 @@ class _Column:
         return set(words) if self.kind == "presence" else words
 
     def summarize(self, cells: Any, weights: Any) -> Any:
-        many = not _MICROPYTHON and 8 < len(cells) == weights.count(1)
-        if quick := many and _quick_summary(self.kind, cells):
+        if not _MICROPYTHON and (quick := _quick_summary(self, cells, weights)):
             return quick
         if self.kind == "numbers":
             return _pool((weight, x, 0) for x, weight in zip(cells, weights) if x is not None)
@@ -618,16 +591,13 @@ class _Column:
 
     def less(self, other: "_Column", samples: Counts) -> "_Column":
         _require(self.kind != "numbers", "a Gaussian cannot forget: rounding cannot be undone")
-        new = self.blank()
-        for y, summary in self.classes.items():
+        new, lost = self.blank(), set() if self.closed else other.vocabulary
+        for y, (counts, total) in self.classes.items():
             if y in other.classes:
-                (counts, total), (taken, n) = summary, other.classes[y]
-                summary = self.check(_less(counts, taken), _minus(total, n), samples.get(y, 0))
+                gone, n = other.classes[y]
+                counts, total = self.check(_less(counts, gone), _minus(total, n), samples.get(y, 0))
             if y in samples:
-                new.classes[y] = summary
-        lost = set() if self.closed else set(other.vocabulary)
-        for counts, _ in new.classes.values():
-            lost = lost.difference(counts)
+                new.classes[y], lost = (counts, total), lost.difference(counts)
         new.vocabulary = self.vocabulary - lost
         return new
 
@@ -641,27 +611,19 @@ class _Column:
         _require(min(_minus(total, most), _minus(limit, total)) >= 0, "impossible counts result")
         return counts, total
 
-
 def _columns(model: Any, x: Any) -> Items:
     # Empty columns for a model, by kind and then name. A plain table has those of the row x.
     if isinstance(model, _WordModel):
         return [_Column(None, model._KIND)]
     models = model.columns if isinstance(model, MixedNB) else dict.fromkeys(_row(x), model)
+    _require(MixedNB not in map(type, models.values()), "a column cannot be a MixedNB")
     columns = [_Column(_name(name), each._KIND) for name, each in models.items()]
     return sorted(columns, key=lambda column: (column.kind, _order(column.name)))
 
-
 def _add(counts: Any, words: Any, weight: float) -> Any:
-    if isinstance(words, dict):
-        for word, n in words.items():
-            counts[word] = counts.get(word, 0) + n * weight
-    elif not _MICROPYTHON and weight == 1 and len(words) > 4:
-        Counter.update(counts, words)  # the loop below, in C
-    else:
-        for word in words:
-            counts[word] = counts.get(word, 0) + weight
+    for word, n in words.items() if isinstance(words, dict) else zip(words, [1] * len(words)):
+        counts[word] = counts.get(word, 0) + n * weight
     return counts
-
 
 def _less(counts: Counts, taken: Counts) -> Counts:
     left = counts.copy()
@@ -671,22 +633,19 @@ def _less(counts: Counts, taken: Counts) -> Counts:
             left[key] = rest
     return left
 
-
 def _minus(a: float, b: float) -> float:
     # a − b, except that fractional counts which agree to within rounding cancel.
     return 0 if isinstance(a - b, float) and abs(a - b) <= _CANCEL * b else a - b
 
 
 # ==== Scoring =====================================================================================
-
 class _Voter:
     # One column's counts, and the model that lends it settings: together, its terms in a score.
-
-    def __init__(self, model: Any, column: _Column, labels: Items):
-        self.model: Any = model.columns[column.name] if isinstance(model, MixedNB) else model
+    def __init__(self, model: Any, column: Any, labels: Items):
+        self.model = model.columns[column.name] if model._TYPE == "MixedNB" else model
         self.column, self.name, self.kind = column, column.name, column.kind
-        self.vocabulary, self.classes = column.vocabulary, list(map(column.classes.__getitem__, labels))
-        self.given = len(column.vocabulary), float(getattr(self.model, "alpha", 0))  # V and α
+        self.vocabulary, self.classes = column.vocabulary, list(map(column.classes.get, labels))
+        self.given = len(self.vocabulary), float(getattr(self.model, "alpha", 0))  # V and α
         self.fixed = self.model._bells(self.classes) if self.kind == "numbers" else []
         if self.kind == "presence" and self.vocabulary:
             self.fixed = [self.model._empty(*each + self.given) for each in self.classes]
@@ -696,21 +655,21 @@ class _Voter:
 
     def estimates(self, k: int, rest: bool) -> Any:
         # The estimates for the kth class, or for all the rest taken as one.
-        classes, words = self.classes, sorted(self.vocabulary, key=_order)
         if self.kind == "numbers":
-            return self.model._normals(classes)[k]
-        counts, total = dict.fromkeys(words, 0), 0
-        for more, n in classes[:k] + classes[k + 1:] if rest else [classes[k]]:
-            counts, total = _add(counts, more, 1), total + n
-        pairs = [(counts[word], total) for word in words]
-        return dict(zip(words, _at("column", self.name, self.model._phi, pairs, *self.given)))
+            return self.model._normals(self.classes)[k]
+        counts, total = dict.fromkeys(sorted(self.vocabulary, key=_order), 0), 0
+        for j, (more, n) in enumerate(self.classes):
+            if (j != k) == rest:
+                counts, total = _add(counts, more, 1), total + n
+        pairs = [(n, total) for n in counts.values()]
+        return dict(zip(counts, _at("column", self.name, self.model._phi, pairs, *self.given)))
 
     def term(self, word: Label) -> Any:
         model, vocabulary, text = self.model, self.vocabulary, isinstance(word, str)
         if word in vocabulary:
             return model._term(self.of(word), *self.given)
-        if vocabulary and not any(isinstance(known, str) == text for known in vocabulary):
-            raise TypeError(f"got {word!r}, but learnt only {'numbers' if text else 'strings'}")
+        alike = not vocabulary or any(isinstance(known, str) == text for known in vocabulary)
+        _require(alike, "got {!r}, but learnt only {}", word, "numbers" if text else "strings")
         smooth = vocabulary and model.unseen == "smooth"
         return _logs(model._phi(self.of(word), *self.given)) if smooth else []
 
@@ -763,7 +722,6 @@ class _Scorer:
         scores, _ = self.score(x)
         return self.labels[scores.index(max(scores))]
 
-
 def _scorer(model: NaiveBayes) -> _Scorer:
     tally = model._tally
     scorer, settings = tally.scorer, _settings(model, tally.columns)
@@ -771,14 +729,11 @@ def _scorer(model: NaiveBayes) -> _Scorer:
         scorer = tally.scorer = _Scorer(model, settings)
     return scorer  # type: ignore[no-any-return]
 
-
 def _logs(ps: Samples) -> Floats:
     return [log(p) if p else -inf for p in ps]
 
-
 def _order(value: Label) -> Any:
     return isinstance(value, str), value
-
 
 def _best(merit: Counts, n: int) -> Items:
     # The n items of highest merit. A tie goes to the key that sorts first.
@@ -787,21 +742,17 @@ def _best(merit: Counts, n: int) -> Items:
 
 
 # ==== Reading input ===============================================================================
-
 def _require(condition: Any, why: str, *values: Any) -> None:
     if not condition:
         raise ValueError(why.format(*values))
-
 
 def _at(what: str, which: Any, function: Any, *args: Any) -> Any:
     # function(*args), with an error that says which sample or column it is about.
     try:
         return function(*args)
     except _FAULTS as error:
-        why = _ZERO if isinstance(error, ZeroDivisionError) else str(error)
-        kind = TypeError if isinstance(error, TypeError) else ValueError
-        raise kind(why if which is None else f"{what} {which!r}: {why}") from None
-
+        why = "an estimate of 0/0 or a variance of 0" if type(error) is ZeroDivisionError else error
+        raise ValueError(why if which is None else f"{what} {which!r}: {why}") from None
 
 def _each(function: Any, X: Samples, *beside: Samples) -> Items:
     # function(x, ...) for each sample and what runs beside it. A result of None is not kept.
@@ -817,7 +768,6 @@ def _each(function: Any, X: Samples, *beside: Samples) -> Items:
         _require(next(items, items) is items, "lengths differ: too many labels or weights")
     return results
 
-
 def _items(X: Any) -> Any:
     # The items of any container, which is known by what it can do: SciPy's, a frame, or NumPy's.
     if not _MICROPYTHON and hasattr(X, "tocsr"):
@@ -826,16 +776,14 @@ def _items(X: Any) -> Any:
     if not _MICROPYTHON and hasattr(X, "columns"):
         names = list(X.columns)
         _require(len(set(names)) == len(names), "two columns have the same name: {}", names)
-        rows = X.iter_rows() if hasattr(X, "iter_rows") else X.itertuples(False, None)
+        rows = zip(*map(X.__getitem__, names))
         return rows if names == list(range(len(names))) else (dict(zip(names, r)) for r in rows)
-    if isinstance(X, (str, bytes)) or hasattr(X := _plain(X), "keys"):
-        raise TypeError(f"expected many items, not one {type(X).__name__}: see the _one methods")
+    one = isinstance(X := _plain(X), (str, bytes)) or hasattr(X, "keys")
+    _require(not one, "expected many items, not a string or mapping: see the _one methods")
     return X
-
 
 def _plain(value: Any) -> Any:
     return value.tolist() if hasattr(value, "tolist") else value
-
 
 def _sample(x: Any) -> Any:
     # One sample as a str, or as a new dict, set or list.
@@ -843,17 +791,14 @@ def _sample(x: Any) -> Any:
         (x,) = _items(x)
     if isinstance(x, str) or hasattr(x, "keys"):
         return x if isinstance(x, str) else dict(x)
-    if _missing(x := _plain(x)) or isinstance(x, (bytes, bytearray, int, float)):
-        raise TypeError(f"a sample is text, a sequence or a mapping, not {x!r}")
+    wrong = (x := _plain(x)) is None or isinstance(x, (bytes, bytearray, int, float))
+    _require(not wrong, "a sample is text, a sequence or a mapping, not {!r}", x)
     return set(x) if isinstance(x, (set, frozenset)) else list(x)
 
-
 def _row(x: Any) -> Any:
-    row = x if type(x) is dict else _sample(x)
-    row = dict(enumerate(row)) if isinstance(row, list) else row
+    row = dict(enumerate(x)) if isinstance(x := _sample(x), list) else x
     _require(isinstance(row, dict) and row and _WIDTH not in row, "not a dense row: {!r}", x)
     return row
-
 
 def _reader(model: Any, columns: Items, learning: bool) -> Any:
     # A function that checks a sample and lists its cells, in the order of the columns.
@@ -861,23 +806,22 @@ def _reader(model: Any, columns: Items, learning: bool) -> Any:
         (only,) = columns
         return lambda x: [x if type(x) is str and only.form == "text" else _cell(only, x, learning)]
     mixed, names = isinstance(model, MixedNB), [column.name for column in columns]
-    width = len(names) if names == list(range(len(names))) else None
+    wanted, width = set(names), len(names) if names == list(range(len(names))) else None
 
     def read(x: Any) -> Items:
         if type(x) in (list, tuple) and len(x) == width:
             cells = list(x)
         else:
             row = _row(x)
-            _require(not (lost := set(names).difference(row)), "no column {} in {}", lost, list(row))
-            fine = len(row) == len(names) or mixed or (hasattr(x, "keys") and not learning)
-            _require(fine, "expected only the columns {}, not {}", names, list(row))
+            lenient = mixed or (hasattr(x, "keys") and not learning)
+            odd = wanted.difference(row) if lenient else wanted ^ set(row)
+            _require(not odd, "missing or extra columns {} in a row that has {}", odd, list(row))
             cells = list(map(row.get, names))
         quick = not _MICROPYTHON and not mixed and _quick_cells(model._KIND, cells)
         return quick or [_at("column", column.name, _cell, column, cell, learning)
                          for column, cell in zip(columns, cells)]
 
     return read
-
 
 def _cell(column: _Column, x: Any, learning: bool) -> Any:
     # A number, a category, text, tokens or {word: count}; or None if the cell is missing.
@@ -902,12 +846,10 @@ def _cell(column: _Column, x: Any, learning: bool) -> Any:
     column.accept(form, learning)
     return x
 
-
 def _missing(value: Any) -> bool:
     if isinstance(value, str):
         return not value.strip()
     return not hasattr(value, "__len__") and str(value) in ("None", "nan", "<NA>", "NaT")
-
 
 def _name(value: Any) -> Label:
     # A label, word, category or column name: something that JSON can hold.
@@ -916,14 +858,12 @@ def _name(value: Any) -> Label:
     _require(fine, "expected a string, int, bool or finite float, not {!r}", value)
     return value
 
-
 def _label(value: Any, others: Samples) -> Label:
     _require(not _missing(value), "the label is missing: {!r}", value)
     label, other = _name(value), next(iter(others), value)
     alike = isinstance(other, str) == isinstance(label, str)
     _require(alike, "the labels {!r} and {!r} cannot be sorted together", label, other)
     return label
-
 
 def _number(value: Any, what: str) -> Any:
     try:
@@ -932,10 +872,8 @@ def _number(value: Any, what: str) -> Any:
         if _missing(value) or str(value).strip().lower() in ("na", "n/a", "null", "?"):
             return None
         number = inf
-    if abs(number) > _LIMIT:
-        raise ValueError(f"{what} must be a number within ±{_LIMIT}, not {value!r}")
+    _require(not abs(number) > _LIMIT, "{} must be a number within ±{}: {!r}", what, _LIMIT, value)
     return number if number == number else None
-
 
 def _amount(value: Any, what: str) -> Any:
     # A weight, count or setting. Whole numbers become ints, which add and subtract exactly.
@@ -945,11 +883,9 @@ def _amount(value: Any, what: str) -> Any:
 
 
 # ==== Tokens ======================================================================================
-
 _CJK = "々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿\uf900-\ufaff\U00020000-\U0003ffff"
 _EMOJI = "©-©®-®↔-↪⌀-⏿■-➿⤴-⤵⬀-⯿\U0001f000-\U0001faff"
 _INVISIBLE = "\xad\u200c\u200d\u2060\u20e3\ufe0e\ufe0f\ufeff"
-
 
 def tokenize(text: str) -> list[str]:
     """Return a text's words and emoji, with case and Unicode forms folded.
@@ -961,10 +897,9 @@ def tokenize(text: str) -> list[str]:
     """
     if not isinstance(text, str):
         raise TypeError(f"expected text, not {text!r}")
-    if not _MICROPYTHON and text.isascii():
+    if not _MICROPYTHON and (text.isascii() or not _RARE.search(text := text.casefold())):
         return text.encode().translate(_ASCII).decode().split()
     return _tokens(text)
-
 
 def _spaced(char: str, in_word: bool) -> str:
     # A character, as it should stand in a text that is about to be split at spaces.
@@ -974,55 +909,44 @@ def _spaced(char: str, in_word: bool) -> str:
         return char
     return f" {char} " if _within(char, _EMOJI) else " "
 
-
 def _grams(run: Items) -> Items:
     return run + list(map(add, run, run[1:]))
-
 
 def _within(char: str, ranges: str) -> bool:
     return any(ranges[i] <= char <= ranges[i + 2] for i in range(0, len(ranges), 3))
 
 
 # ==== Settings and saving =========================================================================
-
-_OPTIONS = (("unseen", "ignore"), ("unseen", "smooth"), ("priors", "uniform"), ("priors", None),
-            ("beta", None))
-
-
-def _settings(model: Any, columns: Samples = ()) -> Data:
+def _settings(model: Any, columns: Any = ()) -> Data:
     # A model's type and settings as plain data, checked, also against the columns it has learnt.
     _require(isinstance(model, NaiveBayes) and model._TYPE, "expected a model, not {!r}", model)
     settings = {"type": model._TYPE}
     for name in model._SETTINGS.split():
         value = getattr(model, name)
         if value is None or isinstance(value, str):
-            fine = (name, value) in _OPTIONS
+            fine = (name, value) in (("unseen", "ignore"), ("unseen", "smooth"), ("beta", None),
+                                     ("priors", "uniform"), ("priors", None))
         elif fine := name in ("alpha", "beta", "var_smoothing"):
             value = _amount(value, name)
-        elif fine := name != "unseen" and hasattr(value, "keys") and len(value):
-            value = [[key, _settings(value[key]) if name == "columns" else _amount(value[key], name)]
-                     for key in sorted(map(_name, value), key=_order)]
+        elif fine := name != "unseen" and hasattr(value, "keys") and len(value) > 0:
+            value = [[k, _settings(value[k]) if name == "columns" else _amount(value[k], name)]
+                     for k in sorted(map(_name, value), key=_order)]
         _require(fine, "{} cannot be {!r}: see help", name, value)
         settings[name] = value
     _require(model._TYPE != "ComplementNB" or model.alpha, "ComplementNB needs alpha > 0")
-    if model._TYPE == "MixedNB":
-        kinds = {name: each._KIND for name, each in model.columns.items()}
-        _require(all(kinds.values()), "a column cannot be a MixedNB")
-        _require(not columns or kinds == {c.name: c.kind for c in columns}, "new columns: fit again")
+    for column in columns if model._TYPE == "MixedNB" else ():
+        kind = len(model.columns) == len(columns) and model.columns.get(column.name, model)._KIND
+        _require(kind == column.kind, "the columns have changed: fit again")
     return settings
-
 
 def _build(cls: type[Self], settings: Data) -> Self:
     # The reverse of _settings: an empty model, of type cls if that is the user's own subclass.
-    settings = dict(settings)
+    settings = {name: dict(x) if isinstance(x, list) else x for name, x in settings.items()}
     name = settings.pop("type")
     _require(name.endswith("NB") and cls._TYPE in ("", name), "it is a {}", name)
-    if isinstance(settings.get("priors"), list):
-        settings["priors"] = dict(settings["priors"])
-    if "columns" in settings:
-        settings["columns"] = {name: _build(NaiveBayes, each) for name, each in settings["columns"]}
+    for column, each in settings.get("columns", {}).items():
+        settings["columns"][column] = _build(NaiveBayes, each)
     return (cls if cls._TYPE else globals()[name])(**settings)
-
 
 def _dump(model: NaiveBayes) -> Data:
     tally, labels, columns = model._tally, sorted(model._tally.samples), []
@@ -1042,92 +966,87 @@ def _dump(model: NaiveBayes) -> Data:
             "samples": list(map(tally.samples.get, labels)), "columns": columns,
             "calibration": model._calibration}
 
-
 def _restore(cls: type[Self], parse: Any, source: Any) -> Self:
     try:
         d = parse(source)
         _require(d["format"] == 1, "this release reads format 1, not {!r}", d["format"])
         model, labels, saved = _build(cls, d["settings"]), d["labels"], d["columns"]
-        tally = model._tally
-        tally.samples = _counts(lambda y: _label(y, labels), labels, d["samples"])
-        shape = [(c["name"], (len(c["classes"]), type(c["form"]), type(c["closed"]))) for c in saved]
-        tally.columns = _columns(model, dict(shape)) if saved or labels else []
-        _require(shape == [(c.name, (len(labels), str, bool)) for c in tally.columns]
-                 and _settings(model) == d["settings"], _SHAPE)
-        for column, each in zip(tally.columns, saved):
+        samples = _counts(lambda y: _label(y, labels), labels, d["samples"])
+        columns = _columns(model, {each["name"]: 0 for each in saved}) if saved or labels else []
+        _require(len(columns) == len(saved) and _settings(model) == d["settings"], "wrong shape")
+        for column, each in zip(columns, saved):
             words, column.form, column.closed = each["vocabulary"], each["form"], each["closed"]
+            shape = each["name"], len(each["classes"]), type(column.form), type(column.closed)
+            _require(shape == (column.name, len(labels), str, bool), "wrong shape")
             column.vocabulary = set(map(_name, words))
             for y, (a, b, c) in zip(labels, each["classes"]):
                 if column.kind == "numbers":
                     column.add(y, (_stored(a), _number(b, "a mean") + 0, _stored(c)))
                 else:
                     counts = _counts(lambda i: words[_stored(i)], a, b)  # noqa: B023
-                    column.classes[y] = column.check(counts, _stored(c or 0), tally.samples[y])
+                    column.classes[y] = column.check(counts, _stored(c or 0), samples[y])
+        model._tally = _Tally(columns, samples)
         model._calibration = None if d["calibration"] is None else _stored(d["calibration"], 1e-30)
     except _FAULTS + (LookupError, AttributeError, RuntimeError) as error:
         raise ValueError(f"not a saved model: {type(error).__name__}: {error}") from None
     return model
 
-
 def _counts(key: Any, keys: Items, values: Items) -> Counts:
     counts = dict(zip(map(key, keys), map(_stored, values)))
-    _require(len(counts) == len(keys) == len(values) and all(values), _SHAPE)
+    _require(len(counts) == len(keys) == len(values) and all(values), "wrong shape")
     return counts
-
 
 def _stored(n: Any, least: float = 0) -> Any:
     _require(least <= n < 1e3 * _LIMIT * _LIMIT, "{!r} is out of range", n)
     return n
 
-
 def _write(path: Any, data: Data) -> None:
     # Write JSON to a new file beside the old one, then rename it, which is atomic.
-    temporary = f"{path}.{os.urandom(4).hex()}.tmp"
-    file = open(temporary, "wb")  # noqa: SIM115
+    text = dumps(data, separators=(",", ":")).encode("utf-8", "backslashreplace")
+    file = open(temporary := f"{path}.{os.urandom(4).hex()}.tmp", "wb")  # noqa: SIM115
     try:
         with file:
-            _write_json(data, file, path)
-        getattr(os, "replace", os.rename)(temporary, path)
+            if not _MICROPYTHON and os.path.exists(path):
+                os.chmod(temporary, os.stat(path).st_mode)
+            file.write(text)
+            file.flush()
+            fsync(file)
+        replace(temporary, path)
     except BaseException:
         os.remove(temporary)
         raise
 
 
 # ==== Shortcuts, and stand-ins for MicroPython ====================================================
-
 # The largest number whose square is safe, and the relative gaps at which counts cancel and scores
 # tie. Most boards have 32-bit floats.
 _LIMIT, _CANCEL, _TIE = (1e150, 1e-9, 1e-14) if 1 + 1e-9 > 1 else (1e17, 1e-5, 1e-6)
 _BATCH = 2 if _MICROPYTHON else 256  # samples of a class that are counted together
-_CACHED = 4_000_000  # words × classes kept by a column, at about 13 bytes each
 _FAULTS = (TypeError, ValueError, ArithmeticError)
 _WIDTH = object()  # the key under which a sparse row holds its length
-_SHAPE = "it has the wrong shape"
-_ZERO = "a class has an estimate of 0/0 or a variance of 0: see alpha, or var_smoothing"
 
 if not _MICROPYTHON:  # Each shortcut lets C run an inner loop, or gives None to leave the work.
     import re
     from collections import Counter
-    from functools import lru_cache
+    from functools import lru_cache, partial
     from itertools import chain, compress, filterfalse
     from math import dist, fsum, hypot
     from operator import add, getitem, mul
+    from os import fsync, replace
     from os.path import realpath
     from unicodedata import category, is_normalized, normalize
 
+    dumps = partial(json.dumps, ensure_ascii=False)  # MicroPython misreads an escaped emoji.
     # ASCII bytes never occur inside another character in UTF-8, so this is safe for any script.
     _ASCII = re.sub(rb"[^0-9a-z\x80-\xff]", b" ", bytes(range(256)).lower())
-    _PLAIN = "\0-\x7fÀ-ÖØ-öø-įĹ-ľŁ-ňŊ-žΑ-Ρά-ίΣ-Ωα-ώЀ-џ"  # These need nothing more than casefold.
+    _PLAIN = "\0-\x7fà-öø-ıĵ-ľł-ňŋ-žά-ώа-џ"  # Once case is folded, these need no more than ASCII.
     _RARE, _ODD = re.compile(f"[^{_PLAIN}]"), re.compile(rf"[^{_PLAIN}\w]")
     _RUN, _spaced = re.compile(f"([{_CJK}][{_CJK}]*)"), lru_cache(1024)(_spaced)
 
     def _tokens(text: str) -> Items:
-        if (rare := _RARE.search(text)) and not is_normalized("NFKC", text):
-            text = normalize("NFKD", text)  # With NFC below, this is NFKC, only faster.
-        text = normalize("NFC", text.casefold()) if rare else text.casefold()
-        text = text.encode("utf-8", "replace").translate(_ASCII).decode()
-        if not rare:
-            return text.split()
+        text = text if is_normalized("NFKC", text) else normalize("NFKD", text)  # NFKC is slow.
+        data = normalize("NFC", text.casefold()).encode("utf-8", "replace")
+        text = data.translate(_ASCII).decode()
         text = _ODD.sub(lambda odd: _spaced(odd[0], text[odd.start() - 1:odd.start()] > " "), text)
         pieces = iter(_RUN.split(text))
         tokens = next(pieces).split()
@@ -1143,18 +1062,18 @@ if not _MICROPYTHON:  # Each shortcut lets C run an inner loop, or gives None to
         except _FAULTS:
             return None
 
-    def _quick_summary(kind: str, cells: Any) -> Any:
-        if kind == "categories":
-            counts = {value: n for value, n in Counter(cells).items() if not _missing(value)}
+    def _quick_summary(column: _Column, cells: Any, weights: Any) -> Any:
+        if (n := len(cells)) != weights.count(1) or (n < 8 and column.name is not None):
+            return None
+        if column.kind == "categories":
+            counts = {value: k for value, k in Counter(cells).items() if not _missing(value)}
             return counts, sum(counts.values())
-        n, types = len(cells), set(map(type, cells))
-        if types == {float}:
-            radius = dist(cells, (mean := fsum(cells) / n,) * n)  # If tiny, it may be only rounding.
+        if (types := set(map(type, cells))) == {float}:
+            radius = dist(cells, (mean := fsum(cells) / n,) * n)  # If tiny, it may be rounding.
             return None if 0 < radius < 1e-9 * abs(mean) else (n, mean, radius * radius / n)
-        if types == {str} and kind == "words" and sum(map(len, cells)) < 100_000:
+        if types == {str} and column.kind == "words" and sum(map(len, cells)) < 100_000:
             cells = [" ".join(filter(str.isascii, cells)), *filterfalse(str.isascii, cells)]
-        texts = map(tokenize, cells) if kind == "words" else map(set, map(tokenize, cells))
-        return (Counter(chain.from_iterable(texts)), n) if types == {str} else None
+        return types <= {str, list} and (Counter(chain.from_iterable(map(column.words, cells))), n)
 
     def _pack(term: Floats, count: int) -> int:
         # A term as one big int, so that a single sum() scores a sample for every class at once.
@@ -1165,24 +1084,17 @@ if not _MICROPYTHON:  # Each shortcut lets C run an inner loop, or gives None to
         return packed
 
     class _Packed(dict[Label, int]):
-        # A voter's packed term for each word, filled on demand. Rare words often have equal counts.
-
+        # A voter's packed term for each known word, filled on demand.
         def __init__(self, voter: _Voter):
-            self.voter, self.alike = voter, dict[Any, int]()
+            self.voter = voter
             self.quiet = voter.column.form == "text" and voter.model.unseen == "ignore"
 
         def __missing__(self, word: Label) -> int:
             voter = self.voter
-            if word not in voter.vocabulary:
-                quiet = self.quiet or (voter.kind == "categories" and _missing(word))
-                return 0 if quiet else _pack(voter.term(word), not voter.fixed)
-            if len(self) * len(voter.classes) > _CACHED:
-                self.clear()
-                self.alike.clear()
-            key = tuple([counts.get(word) for counts, _ in voter.classes])
-            packed = self.alike.get(key) or _pack(voter.term(word), not voter.fixed)
-            self[word] = self.alike[key] = packed
-            return packed
+            if word in voter.vocabulary:
+                return self.setdefault(word, _pack(voter.term(word), not voter.fixed))
+            quiet = self.quiet or (voter.kind == "categories" and _missing(word))
+            return 0 if quiet else _pack(voter.term(word), not voter.fixed)
 
     def _quick_sum(voters: Items, start: Floats) -> Any:
         categories = [_Packed(voter) for voter in voters if voter.kind == "categories"]
@@ -1217,80 +1129,70 @@ if not _MICROPYTHON:  # Each shortcut lets C run an inner loop, or gives None to
 
         return None if any(v.kind == "presence" and not v.given[1] for v in voters) else add_up
 
-    def _write_json(data: Data, file: Any, path: str) -> None:
-        if os.path.exists(path):
-            os.chmod(file.name, os.stat(path).st_mode)
-        text = json.dumps(data, separators=(",", ":"), ensure_ascii=False)
-        file.write(text.encode("utf-8", "backslashreplace"))
-        file.flush()
-        os.fsync(file)
-
 else:
-    add, realpath = (lambda a, b: a + b), str  # type: ignore[assignment]
-    _write_json = lambda data, file, path: json.dump(data, file, separators=(",", ":"))
-    _SIGNS = "\0-/:-@[-`{-¿×-×÷-÷΄-΅।-॥॰-॰\u2000-⯿⸀-〠〰-〰゛-゜゠-゠・-・︐-﹯｟-･\U0001f000-\U0001faff"
+    dumps, fsync, realpath, replace = json.dumps, id, str, os.rename  # type: ignore[assignment]
+    add = lambda a, b: a + b
     category = lambda char: "P" if _within(char, _SIGNS) else "L"
-
+    _SIGNS = ("\0-/:-@[-`{-¿×-×÷-÷΄-΅।-॥॰-॰\u2000-⯿⸀-〠〰-〰゛-゜゠-゠・-・︐-﹯｟-･"
+              "\U0001f000-\U0001faff")
     _CAPITALS = (("Ā-ĮĴ-ĶŊ-ŶȘ-Ț", 1), ("！-～", -0xFEE0), ("A-ZÀ-ÖØ-ÞΑ-ΫА-Я", 32), ("Ѐ-Џ", 80),
                  ("Ĺ-ŇŹ-Ž", 1))  # The first ranges have capitals at even codes, the last at odd.
-    _SPELLINGS = "ßss,ẞss,Ÿÿ,ςσ,Άά,Έέ,Ήή,Ίί,Όό,Ύύ,Ώώ,Ĳij,ĳij,ªa,ºo,µμ,¹1,²2,³3,¼1 4,½1 2,¾3 4,№no,™tm"
+    _SPELLINGS = "ßss,ẞss,Ÿÿ,ςσ,Άά,Έέ,Ήή,Ίί,Όό,Ύύ,Ώώ,Ĳij,ĳij,ªa,ºo,µμ,¹1,²2,³3,¼1 4,½1 2,¾3 4,™tm"
 
     def _tokens(text: str) -> Items:
         for old in _SPELLINGS.split(","):
-            text = text.replace(old[0], old[1:]) if old[0] in text else text
-        data, out, run = (text + " ").lower().encode(), bytearray(), []
-        for i, byte in enumerate(data):  # Iterating over a str would intern each character for good.
+            text = text.replace(old[0], old[1:])
+        data, out = (text + " ").lower().encode(), bytearray()
+        run: Items = []
+        for i, byte in enumerate(data):  # To iterate over a str would intern each character.
             if byte < 128 and not run:
-                out.append(byte if 97 <= byte <= 122 or 48 <= byte <= 57 else 32)
+                out.append(byte if byte in b"abcdefghijklmnopqrstuvwxyz0123456789" else 32)
             elif not 128 <= byte < 192:
-                char = data[i:i + 1 + (byte >= 192) + (byte >= 224) + (byte >= 240)].decode()
+                char = data[i:i + (1 if byte < 128 else max(2, byte // 16 - 11))].decode()
                 if _within(char, _CJK):
                     run.append(char)
                 elif char not in _INVISIBLE:
                     for ranges, shift in _CAPITALS[ord(char) % 2:][:4]:
                         char = chr(ord(char) + shift) if _within(char, ranges) else char
-                    out.extend(" ".join([""] + _grams(run) + [""]) if run else "")
-                    out.extend(_spaced(char, True))
+                    out.extend(" ".join([""] + _grams(run) + [""]).encode() if run else b"")
+                    out.extend(_spaced(char, True).encode())
                     run = []
         return out.decode().split()
 
 
 # ==== As a program: a spam filter =================================================================
-
-_USAGE = "usage: python naive_bayes.py [spam.txt ham.txt ... < new.txt]"
-
-
 def _lines(file: Any) -> Iterable[str]:
     return (line.decode().replace("\ufeff", "") for data in file for line in data.splitlines())
 
-
 def _main(paths: list[str]) -> None:
     # Learn a class from each file, one message a line, then label each line of the input.
+    usage = "usage: python naive_bayes.py [spam.txt ham.txt ... < new.txt]"
     model, source = MultinomialNB(), "output"
-    write = getattr(sys.stdout.buffer, "raw", sys.stdout.buffer).write
+    write = getattr(sys.stdout.buffer, "raw", sys.stdout.buffer).write  # each line as it is ready
     try:
         if "-h" in paths or "--help" in paths:
-            return print(_USAGE)
-        if not paths:
-            model.fit(("Win a free prize now", "Free cash: claim it", "免费领取大奖", "Lunch at noon?",
-                       "Call me when you are home", "明天下午开会"), ["spam"] * 3 + ["ham"] * 3)
+            print(usage)
+        elif not paths:
+            model.fit(("Win a free prize now", "Lunch at noon?", "免费领取大奖", "明天下午开会",
+                       "Free cash: claim it", "Call me when you are home"), ("spam", "ham") * 3)
             for text in "Claim your free prize!", "Are you free for lunch?", "免费大奖":
                 write(f"{text}\n{model.explain(text)}\n\n".encode())
-            return
-        for source in paths:
-            name = source.replace("\\", "/").split("/")[-1]
-            with open(source, "rb") as file:
-                texts = list(filter(str.strip, _lines(file)))
-            _require(texts, "it holds no messages")
-            model.partial_fit(texts, [name[:-4] if name.endswith(".txt") else name] * len(texts))
-        _require(len(model.classes_) > 1, "the only class; " + _USAGE)
-        source = "input"
-        for text in _lines(sys.stdin.buffer):
-            ((label, p),) = _best(model.predict_proba_one(text), 1)
-            write(f"{label}\t{p:.4f}\t{text}\n".encode())
+        else:
+            for source in paths:
+                name = source.replace("\\", "/").split("/")[-1]
+                with open(source, "rb") as file:
+                    texts = list(filter(str.strip, _lines(file)))
+                _require(texts, "it holds no messages")
+                model.partial_fit(texts, [name[:-4] if name[-4:] == ".txt" else name] * len(texts))
+            _require(len(model.classes_) > 1, "it is the only class; {}", usage)
+            source = "input"
+            for text in _lines(sys.stdin.buffer):
+                label, p = _best(model.predict_proba_one(text), 1)[0]
+                write(f"{label}\t{p:.4f}\t{text}\n".encode())
     except (OSError, ValueError) as error:
+        why = "not UTF-8" if isinstance(error, UnicodeError) else error
         if error.args[:1] != (32,):  # A broken pipe means only that the reader has had enough.
-            print(source, "not UTF-8" if isinstance(error, UnicodeError) else error, sep=": ", file=sys.stderr)
+            print(f"{source}: {why}", file=sys.stderr)
         sys.exit(2)
 
 

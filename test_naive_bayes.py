@@ -608,9 +608,9 @@ def test_the_models_given_to_mixed_only_lend_their_settings():
 def test_an_explanation_names_features_and_draws_signed_bars():
     assert str(MultinomialNB().fit(*MAIL).explain("win win lunch eggs")).splitlines() == [
         "'spam' against 'ham', in log-odds:",
-        "    +0.41 +++                  (baseline)",
-        "    +2.64 ++++++++++++++++++++ win",
-        "    -0.76 ------               lunch",
+        "    +0.41 ++                   (baseline)",
+        "    +2.64 +++++++++++          win",
+        "    -0.76 ---                  lunch",
         "no vote: ['eggs']",
     ]
     why = fitted(mixed).explain({"n": 1, "c": "new", "m": "a z", "b": None})
@@ -910,8 +910,6 @@ def assert_refused_or_valid(data, X):
         model = NaiveBayes.from_dict(data)
         json.dumps(model.to_dict(), allow_nan=False)
         results = repr([knowledge(model), model.predict_proba(X), model.explain(X[0]).evidence])
-    except TypeError as error:  # The file may be sound, and have other categories than X.
-        assert "learnt only" in str(error)
     except ValueError:
         pass
     else:
@@ -970,7 +968,7 @@ def test_a_save_that_fails_leaves_the_old_file_whole(tmp_path, monkeypatch, step
         raise OSError("the disk is full")
 
     fitted(GaussianNB).save(tmp_path / "m.json")
-    monkeypatch.setattr(os, step, fail)
+    monkeypatch.setattr(naive_bayes, step, fail)
     with pytest.raises(OSError, match="full"):
         fitted(MultinomialNB).save(tmp_path / "m.json")
     assert os.listdir(tmp_path) == ["m.json"]
@@ -1103,8 +1101,8 @@ REFUSALS = {
         *[(lambda m, x=x: m.partial_fit([[1, 2], [1, x]], [0, 0]), "sample 1", "column 1", repr(x))
           for x in (inf, "-inf", 1e151, 10**400, "1,5", [1])],
         (lambda m: m.predict([[1, "x"]]), "sample 0", "column 1", "'x'"),
-        (lambda m: m.predict([[1]]), "no column {1}"),
-        (lambda m: m.predict([[1, 2, 3]]), "only the columns [0, 1]", "[0, 1, 2]"),
+        (lambda m: m.predict([[1]]), "columns {1}"),
+        (lambda m: m.predict([[1, 2, 3]]), "columns {2}", "[0, 1, 2]"),
         *[(lambda m, x=x: m.fit([x], [0]), "sample 0", repr(x)) for x in ("12", 12, [], {1, 2})],
         (lambda m: m.forget([[1, 7]], [False]), "Gaussian"),
         (lambda m: m.merge(GaussianNB().fit([[1]], [True])), "columns"),
@@ -1122,10 +1120,10 @@ REFUSALS = {
     ],
     token_lists: [(lambda m: m.predict(["a"]), "got text", "from tokens")],
     named: [
-        (lambda m: m.predict([{"Age": "1", "town": 1}]), "no column {'age'}", "'Age'"),
-        (lambda m: m.predict([defaultdict(str, town=1)]), "no column {'age'}"),
-        (lambda m: m.predict([["1", 1]]), "no column", "'age'"),
-        (lambda m: m.learn_one({"age": "1", "town": 1, "id": 5}, 0), "only the columns", "'id'"),
+        (lambda m: m.predict([{"Age": "1", "town": 1}]), "columns {'age'}", "'Age'"),
+        (lambda m: m.predict([defaultdict(str, town=1)]), "columns {'age'}"),
+        (lambda m: m.predict([["1", 1]]), "missing", "'age'"),
+        (lambda m: m.learn_one({"age": "1", "town": 1, "id": 5}, 0), "columns {'id'}"),
         (lambda m: m.predict([{"age": 1, "town": 1}]), "column 'age'", "got 1", "strings"),
         (lambda m: m.predict([{"age": "1", "town": "1"}]), "column 'town'", "got '1'", "numbers"),
     ],
