@@ -111,7 +111,7 @@ def _prior(m: Counts, priors: Any) -> Floats:
     given = m if priors is None else dict.fromkeys(m, 1) if priors == "uniform" else dict(priors)
     weights = [given[y] for y in sorted(m) if y in given]
     total = sum(weights)
-    _require(total and len(weights) == len(m), "priors must cover {}, not all with 0", list(m))
+    _require(total and len(weights) == len(m), "priors must cover {}, not all 0", list(m))
     return [m_y / total for m_y in weights]
 
 
@@ -183,7 +183,7 @@ class NaiveBayes:
         return [_log_posterior(_soften(scores, n, s) if s else scores) for scores, n in each]
 
     def predict_joint_log_proba(self, X: Samples) -> list[Floats]:
-        """Return score(y) = log P(y) + log P(x | y) for each sample and class."""
+        """Return score(y), the log of P(x, y), for each sample and class."""
         return [scores for scores, _ in _each(_scorer(self).score, X)]
 
     def predict_one(self, x: Any) -> Label:
@@ -195,7 +195,7 @@ class NaiveBayes:
         return dict(zip(sorted(self._tally.samples), NaiveBayes.predict_proba(self, [x])[0]))
 
     def score(self, X: Samples, y: Samples) -> float:
-        """Return the accuracy: the share of samples whose label is predicted."""
+        """Return the accuracy: the share of labels that predict gets."""
         scorer = _scorer(self)
         right = _each(lambda x, y: scorer.label(x) == _label(y, scorer.labels), X, y)
         _require(right, "no samples to score")
@@ -221,11 +221,11 @@ class NaiveBayes:
 
     @classmethod
     def from_dict(cls: type[Self], d: Data) -> Self:
-        """Rebuild a model from what to_dict gave. Anything else is a ValueError."""
+        """Rebuild a model from what to_dict gave, or raise a ValueError."""
         return _restore(cls, dict, d)
 
     def save(self, path: Path) -> None:
-        """Write the model as JSON. An existing file is replaced whole or not at all."""
+        """Write the model as JSON, replacing any old file atomically."""
         _write(realpath(path), _dump(self))
 
     @classmethod
@@ -394,7 +394,7 @@ def _pool(groups: Samples) -> Any:
     # L is highest at μ = Σx / n and σ² = Σ(x − μ)² / n. Both can be built up a group at a time: if
     # two groups make up shares p and q of the whole, and their means differ by δ, the variance is
     # p σ₁² + q σ₂² + p q δ² (Chan et al., 1979). Σx² / n − μ² would lose every digit on timestamps.
-    n = mean = variance = 0.0
+    n, mean, variance = 0, 0.0, 0.0
     for size, mu, sigma2 in groups:
         if size:
             p, q, delta = n / (n + size), size / (n + size), mu - mean
@@ -437,9 +437,9 @@ def _softness(held_out: Items) -> float:
     usable = [(scores, n, y) for (scores, n), y in held_out if scores[y] > -inf]
     _require(usable, "no samples to calibrate on, or none whose label is possible")
     loss = lambda s: -sum([_log_posterior(_soften(scores, n, s))[y] for scores, n, y in usable])
-    s = 1.0
-    for step, reach in (4, 15), (1.6, 2), (1.17, 2), (1.05, 2), (1.017, 2), (1.006, 2):
-        s = min([s * step**i for i in range(reach, -reach - 1, -1)], key=loss)
+    s, step = 1.0, 4.0
+    for reach in 15, 2, 2, 2, 2, 2:
+        s, step = min([s * step**i for i in range(reach, -reach - 1, -1)], key=loss), step**(1 / 3)
     return s
 
 
@@ -701,7 +701,7 @@ class _Scorer:
         self.shortcut = not _MICROPYTHON and _quick_sum(self.voters, self.start)
 
     def index(self, label: Label) -> int:
-        _require(label in self.labels, "the label {!r} has not been learnt", label)
+        _require(label in self.labels, "no label {!r} has been learnt", label)
         return self.labels.index(label)
 
     def votes(self, cells: Items) -> Samples:
@@ -737,7 +737,7 @@ def _order(value: Label) -> Any:
 
 def _best(merit: Counts, n: int) -> Items:
     # The n items of highest merit. A tie goes to the key that sorts first.
-    _require(_amount(n, "n") % 1 == 0, "n must be a whole number, not {!r}", n)
+    _require(_amount(n, "n") % 1 == 0, "n must be whole, not {!r}", n)
     return sorted(merit.items(), key=lambda item: (-item[1], _order(item[0])))[:int(n)]
 
 
@@ -775,11 +775,11 @@ def _items(X: Any) -> Any:
         return (dict(zip(a + [_WIDTH], b + [X.shape[1]])) for a, b in zip(X.rows, X.data))
     if not _MICROPYTHON and hasattr(X, "columns"):
         names = list(X.columns)
-        _require(len(set(names)) == len(names), "two columns have the same name: {}", names)
+        _require(len(set(names)) == len(names), "columns of the same name in {}", names)
         rows = zip(*map(X.__getitem__, names))
         return rows if names == list(range(len(names))) else (dict(zip(names, r)) for r in rows)
     one = isinstance(X := _plain(X), (str, bytes)) or hasattr(X, "keys")
-    _require(not one, "expected many items, not a string or mapping: see the _one methods")
+    _require(not one, "expected many items, not a str or mapping: see the _one methods")
     return X
 
 def _plain(value: Any) -> Any:
@@ -834,7 +834,7 @@ def _cell(column: _Column, x: Any, learning: bool) -> Any:
     form = "text" if isinstance(x := _sample(x), str) else "tokens"
     if not isinstance(x, (str, dict)) and not all(isinstance(word, str) for word in x):
         fine = isinstance(x, list) and str not in map(type, x)
-        _require(fine, "tokens are strings, and word ids go in as Counter(ids): got {!r}", x)
+        _require(fine, "tokens are strings, and word ids go in as Counter(ids): {!r}", x)
         x = dict(enumerate(x))
         x[_WIDTH] = len(x)
     if isinstance(x, dict):
@@ -936,7 +936,7 @@ def _settings(model: Any, columns: Any = ()) -> Data:
     _require(model._TYPE != "ComplementNB" or model.alpha, "ComplementNB needs alpha > 0")
     for column in columns if model._TYPE == "MixedNB" else ():
         kind = len(model.columns) == len(columns) and model.columns.get(column.name, model)._KIND
-        _require(kind == column.kind, "the columns have changed: fit again")
+        _require(kind == column.kind, "columns have changed: fit again")
     return settings
 
 def _build(cls: type[Self], settings: Data) -> Self:
@@ -969,7 +969,7 @@ def _dump(model: NaiveBayes) -> Data:
 def _restore(cls: type[Self], parse: Any, source: Any) -> Self:
     try:
         d = parse(source)
-        _require(d["format"] == 1, "this release reads format 1, not {!r}", d["format"])
+        _require(d["format"] == 1, "expected format 1, not {!r}", d["format"])
         model, labels, saved = _build(cls, d["settings"]), d["labels"], d["columns"]
         samples = _counts(lambda y: _label(y, labels), labels, d["samples"])
         columns = _columns(model, {each["name"]: 0 for each in saved}) if saved or labels else []
@@ -1029,14 +1029,13 @@ if not _MICROPYTHON:  # Each shortcut lets C run an inner loop, or gives None to
     import re
     from collections import Counter
     from functools import lru_cache, partial
-    from itertools import chain, compress, filterfalse
+    from itertools import chain, compress
     from math import dist, fsum, hypot
     from operator import add, getitem, mul
-    from os import fsync, replace
-    from os.path import realpath
     from unicodedata import category, is_normalized, normalize
 
     dumps = partial(json.dumps, ensure_ascii=False)  # MicroPython misreads an escaped emoji.
+    fsync, realpath, replace = os.fsync, os.path.realpath, os.replace
     # ASCII bytes never occur inside another character in UTF-8, so this is safe for any script.
     _ASCII = re.sub(rb"[^0-9a-z\x80-\xff]", b" ", bytes(range(256)).lower())
     _PLAIN = "\0-\x7fà-öø-ıĵ-ľł-ňŋ-žά-ώа-џ"  # Once case is folded, these need no more than ASCII.
@@ -1071,8 +1070,6 @@ if not _MICROPYTHON:  # Each shortcut lets C run an inner loop, or gives None to
         if (types := set(map(type, cells))) == {float}:
             radius = dist(cells, (mean := fsum(cells) / n,) * n)  # If tiny, it may be rounding.
             return None if 0 < radius < 1e-9 * abs(mean) else (n, mean, radius * radius / n)
-        if types == {str} and column.kind == "words" and sum(map(len, cells)) < 100_000:
-            cells = [" ".join(filter(str.isascii, cells)), *filterfalse(str.isascii, cells)]
         return types <= {str, list} and (Counter(chain.from_iterable(map(column.words, cells))), n)
 
     def _pack(term: Floats, count: int) -> int:
@@ -1084,19 +1081,23 @@ if not _MICROPYTHON:  # Each shortcut lets C run an inner loop, or gives None to
         return packed
 
     class _Packed(dict[Label, int]):
-        # A voter's packed term for each known word, filled on demand.
+        # A voter's packed term for each known word, filled on demand. Rare words often share one.
         def __init__(self, voter: _Voter):
-            self.voter = voter
+            self.voter, self.shared = voter, dict[Any, int]()
             self.quiet = voter.column.form == "text" and voter.model.unseen == "ignore"
 
         def __missing__(self, word: Label) -> int:
             voter = self.voter
-            if word in voter.vocabulary:
-                return self.setdefault(word, _pack(voter.term(word), not voter.fixed))
-            quiet = self.quiet or (voter.kind == "categories" and _missing(word))
-            return 0 if quiet else _pack(voter.term(word), not voter.fixed)
+            if word not in voter.vocabulary:
+                quiet = self.quiet or (voter.kind == "categories" and _missing(word))
+                return 0 if quiet else _pack(voter.term(word), not voter.fixed)
+            key = tuple([counts.get(word) for counts, _ in voter.classes])
+            packed = self.shared.get(key) or _pack(voter.term(word), not voter.fixed)
+            self[word] = self.shared[key] = packed
+            return packed
 
     def _quick_sum(voters: Items, start: Floats) -> Any:
+        # A function that takes a sample's cells straight to what _score would give.
         categories = [_Packed(voter) for voter in voters if voter.kind == "categories"]
         curves = [voter.kind == "numbers" and voter.fixed for voter in voters]
         bells, mask, half = list(zip(*filter(None, curves))), 2**96 - 1, 2**95
@@ -1133,8 +1134,7 @@ else:
     dumps, fsync, realpath, replace = json.dumps, id, str, os.rename  # type: ignore[assignment]
     add = lambda a, b: a + b
     category = lambda char: "P" if _within(char, _SIGNS) else "L"
-    _SIGNS = ("\0-/:-@[-`{-¿×-×÷-÷΄-΅।-॥॰-॰\u2000-⯿⸀-〠〰-〰゛-゜゠-゠・-・︐-﹯｟-･"
-              "\U0001f000-\U0001faff")
+    _SIGNS = "\0-/:-@[-`{-¿×-×÷-÷΄-΅।-॥॰-॰\u2000-⯿⸀-〠〰-〰゛-゜゠-゠・-・︐-﹯｟-･🀀-\U0001faff"
     _CAPITALS = (("Ā-ĮĴ-ĶŊ-ŶȘ-Ț", 1), ("！-～", -0xFEE0), ("A-ZÀ-ÖØ-ÞΑ-ΫА-Я", 32), ("Ѐ-Џ", 80),
                  ("Ĺ-ŇŹ-Ž", 1))  # The first ranges have capitals at even codes, the last at odd.
     _SPELLINGS = "ßss,ẞss,Ÿÿ,ςσ,Άά,Έέ,Ήή,Ίί,Όό,Ύύ,Ώώ,Ĳij,ĳij,ªa,ºo,µμ,¹1,²2,³3,¼1 4,½1 2,¾3 4,™tm"
@@ -1154,8 +1154,8 @@ else:
                 elif char not in _INVISIBLE:
                     for ranges, shift in _CAPITALS[ord(char) % 2:][:4]:
                         char = chr(ord(char) + shift) if _within(char, ranges) else char
-                    out.extend(" ".join([""] + _grams(run) + [""]).encode() if run else b"")
-                    out.extend(_spaced(char, True).encode())
+                    grams = f" {' '.join(_grams(run))} " if run else ""
+                    out.extend((grams + _spaced(char, True)).encode())
                     run = []
         return out.decode().split()
 
