@@ -109,9 +109,9 @@ def _log_posterior(scores: Floats) -> Floats:
 def _prior(m: Counts, priors: Any) -> Floats:
     # P(y) = m_y / Σ m, where m_y counts the samples of class y, unless `priors` stands in for it.
     given = m if priors is None else dict.fromkeys(m, 1) if priors == "uniform" else dict(priors)
-    weights = [given[y] for y in sorted(m) if y in given]
+    weights: Items = list(map(given.get, sorted(m)))
+    _require(None not in weights and any(weights), "priors must cover {}, not all 0", list(m))
     total = sum(weights)
-    _require(total and len(weights) == len(m), "priors must cover {}, not all 0", list(m))
     return [m_y / total for m_y in weights]
 
 
@@ -318,7 +318,7 @@ class BernoulliNB(_WordModel):
         # log(1 − φ), as the estimate for the coin's other side, which stays exact near φ = 1. At
         # φ = 1 the swap below would be inf − inf, so such a word gets 0, and a sample must hold it.
         tails = self._phi([(_minus(m_y, m_wy), m_y) for m_wy, m_y in counts], V, alpha)
-        return [log(p) if p else 0.0 for p in tails]
+        return [log(p or 1) for p in tails]
 
     def _term(self, counts: Pairs, V: int, alpha: float) -> Floats:
         # Rather than visit every word, start from an empty text and let x's words swap terms:
@@ -661,7 +661,7 @@ class _Voter:
         for j, (more, n) in enumerate(self.classes):
             if (j != k) == rest:
                 counts, total = _add(counts, more, 1), total + n
-        pairs = [(n, total) for n in counts.values()]
+        pairs = zip(counts.values(), [total] * len(counts))
         return dict(zip(counts, _at("column", self.name, self.model._phi, pairs, *self.given)))
 
     def term(self, word: Label) -> Any:
@@ -756,16 +756,14 @@ def _at(what: str, which: Any, function: Any, *args: Any) -> Any:
 
 def _each(function: Any, X: Samples, *beside: Samples) -> Items:
     # function(x, ...) for each sample and what runs beside it. A result of None is not kept.
-    def enough(items: Samples) -> Samples:
-        yield from items
-        raise ValueError("lengths differ: too few labels or weights")
-
     others, results = list(map(iter, map(_items, beside))), []
-    for i, args in enumerate(zip(_items(X), *map(enough, others))):
-        if (result := _at("sample", i, function, *args)) is not None:
+    indices, i = iter(range(sys.maxsize)), -1
+    for x, i, *rest in zip(_items(X), indices, *others):
+        if (result := _at("sample", i, function, x, *rest)) is not None:
             results.append(result)
+    last = next(indices) - 1  # zip takes an index even for an x that proves to have no label.
     for items in others:
-        _require(next(items, items) is items, "lengths differ: too many labels or weights")
+        _require(i == last and next(items, items) is items, "lengths differ: X, y or weights")
     return results
 
 def _items(X: Any) -> Any:
@@ -832,7 +830,7 @@ def _cell(column: _Column, x: Any, learning: bool) -> Any:
     if column.kind == "categories":
         return _name(x)
     form = "text" if isinstance(x := _sample(x), str) else "tokens"
-    if not isinstance(x, (str, dict)) and not all(isinstance(word, str) for word in x):
+    if not isinstance(x, (str, dict)) and not all(map(isinstance, x, [str] * len(x))):
         fine = isinstance(x, list) and str not in map(type, x)
         _require(fine, "tokens are strings, and word ids go in as Counter(ids): {!r}", x)
         x = dict(enumerate(x))
@@ -956,9 +954,9 @@ def _dump(model: NaiveBayes) -> Data:
             summary = column.classes[y]
             if column.kind != "numbers":
                 counts, total = summary
-                held = [i for i, word in enumerate(words) if word in counts]
+                held = [i for i, word in enumerate(words) if counts.get(word)]
                 total = total if column.kind == "presence" else None
-                summary = held, [counts[words[i]] for i in held], total
+                summary = held, list(filter(None, map(counts.get, words))), total
             classes.append(list(summary))
         columns.append({"name": column.name, "form": column.form, "closed": column.closed,
                         "vocabulary": words, "classes": classes})
