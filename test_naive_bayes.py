@@ -201,7 +201,8 @@ def test_complement_estimates_are_those_of_all_the_other_classes(dataset, alpha)
 
 
 def nudged(distribution, rng):
-    moved = {key: p * rng.uniform(0.8, 1.25) + rng.choice([0, 0.01]) for key, p in distribution.items()}
+    moved = {key: p * rng.uniform(0.8, 1.25) + rng.choice([0, 0.01])
+             for key, p in distribution.items()}
     return {key: p / sum(moved.values()) for key, p in moved.items()}
 
 
@@ -227,7 +228,7 @@ def test_no_other_estimates_make_the_training_set_more_likely(make, data, seed):
 
 @given(st.lists(numbers, min_size=2, unique=True), st.floats(-1, 1), st.floats(0.5, 2))
 def test_no_other_bell_makes_the_training_set_more_likely(xs, shift, scale):
-    mu, variance = GaussianNB().fit([[x] for x in xs], "a" * len(xs) and ["a"] * len(xs)).parameters("a")[0]
+    mu, variance = GaussianNB().fit([[x] for x in xs], [0] * len(xs)).parameters(0)[0]
 
     def L(mu, variance):
         return sum(math.log(NormalDist(mu, variance**0.5).pdf(x)) for x in xs)
@@ -302,7 +303,8 @@ def test_forgetting_equals_never_having_seen(make, data):
     (X, y), (X2, y2) = data.draw(datasets(SAMPLES[make])), data.draw(datasets(SAMPLES[make]))
     weights = [data.draw(st.sampled_from([0.1, 0.7, 1, 3])) for _ in X2]
     model = make().fit(X2, y2, weights).partial_fit(X, y)
-    assert close(knowledge(model.forget(X2, y2, sample_weight=weights)), knowledge(make().fit(X, y)))
+    model.forget(X2, y2, sample_weight=weights)
+    assert close(knowledge(model), knowledge(make().fit(X, y)))
     assert model.forget(X, y).to_dict() == make().to_dict()
 
 
@@ -325,7 +327,8 @@ def test_posteriors_follow_bayes_rule(make, data, alpha):
     posterior = {c: p / sum(joint.values()) for c, p in joint.items()}
     assert close(model.predict_proba_one(x), posterior)
     assert close(list(map(math.exp, model.predict_log_proba([x])[0])), list(posterior.values()))
-    assert model.predict_joint_log_proba([x])[0] == approx([math.log(p) if p else -inf for p in joint.values()])
+    scores = [math.log(p) if p else -inf for p in joint.values()]
+    assert model.predict_joint_log_proba([x])[0] == approx(scores)
     assert model.predict([x]) == [model.predict_one(x)] == [max(joint, key=joint.get)]
 
 
@@ -402,7 +405,8 @@ def test_the_shortcut_equals_the_plain_sum_ties_included(make, data, alpha, unse
 
 def test_the_textbooks_figures():
     """Manning, Raghavan and Schütze, Introduction to Information Retrieval, 13.1 and 13.2."""
-    X = ["Chinese Beijing Chinese", "Chinese Chinese Shanghai", "Chinese Macao", "Tokyo Japan Chinese"]
+    X = ["Chinese Beijing Chinese", "Chinese Chinese Shanghai", "Chinese Macao",
+         "Tokyo Japan Chinese"]
     for make, expected in [
         (MultinomialNB, [3 / 4 * (3 / 7) ** 3 * (1 / 14) ** 2, 1 / 4 * (2 / 9) ** 5]),
         (BernoulliNB, [3 / 4 * 4 / 5 * (1 / 5) ** 2 * (3 / 5) ** 3, 1 / 4 * (2 / 3) ** 6]),
@@ -533,7 +537,8 @@ def test_a_distant_class_does_not_blur_the_others():
 
 
 def test_a_sample_of_weight_zero_leaves_no_trace():
-    assert same(GaussianNB().fit(D[0] + [[1e6]], D[1] + ["c"], [1, 1, 1, 1, 0]), GaussianNB().fit(*D))
+    model = GaussianNB().fit(D[0] + [[1e6]], D[1] + ["c"], [1, 1, 1, 1, 0])
+    assert same(model, GaussianNB().fit(*D))
 
 
 def test_a_constant_column_casts_no_vote():
@@ -666,7 +671,8 @@ def test_a_pruned_vocabulary_is_closed_until_the_next_fit():
 
 def test_fractional_weights_cancel_when_forgotten():
     for order in [0.1, 0.2], [0.2, 0.1], [0.3]:
-        model = MultinomialNB().fit(*MAIL).partial_fit(["odd"] * 2, ["ham"] * 2, sample_weight=[0.1, 0.2])
+        model = MultinomialNB().fit(*MAIL)
+        model.partial_fit(["odd"] * 2, ["ham"] * 2, sample_weight=[0.1, 0.2])
         for weight in order:
             model.forget(["odd"], ["ham"], sample_weight=[weight])
         assert same(model, MultinomialNB().fit(*MAIL))
@@ -862,13 +868,15 @@ def test_a_format_1_file_loads_whole_and_predicts(tmp_path, text, x, label, p):
 
 @every_model
 def test_a_saved_pickled_or_copied_model_is_the_same_model(make, tmp_path):
-    model, (X, y) = make().fit(*EXAMPLES[make], [0.1, 1, 2, 0.7, 1][:len(EXAMPLES[make][1])]), EXAMPLES[make]
+    X, y = EXAMPLES[make]
+    model = make().fit(X, y, [0.1, 1, 2, 0.7, 1][:len(y)])
     cold = pickle.dumps(model)
     expected = model.predict_proba(X)
     assert pickle.dumps(model) == cold
     model.save(tmp_path / "m.json")
     for twin in type(model).load(tmp_path / "m.json"), pickle.loads(cold), copy.deepcopy(model):
-        assert close(twin.predict_proba(X), expected) and repr(twin.classes_) == repr(model.classes_)
+        assert close(twin.predict_proba(X), expected)
+        assert repr(twin.classes_) == repr(model.classes_)
         assert same(twin, model) and twin.partial_fit(X, y).classes_ == model.classes_
     assert model.predict_proba(X) == expected
 
@@ -919,7 +927,8 @@ def assert_refused_or_valid(data, X):
 @every_model
 def test_a_file_with_any_one_value_damaged_is_refused_or_valid(make):
     data = dict(fitted(make).to_dict(), calibration=2.0)
-    damage = [None, True, 0, -1, 0.5, 7, 1e-320, 1e303, 1e308, 10**400, inf, nan, "", "1", [], [[]], {}]
+    damage = [None, True, 0, -1, 0.5, 7, 1e-320, 1e303, 1e308, 10**400, inf, nan,
+              "", "1", "text", [], [[]], {}]
     for path, value in product(places(data), damage):
         assert_refused_or_valid(replaced(data, path, value), EXAMPLES[make][0])
 
@@ -1030,7 +1039,7 @@ def test_a_fault_at_the_end_of_a_long_stream_changes_nothing(make):
 
     model, (X, y) = fitted(make), EXAMPLES[make]
     for method in model.fit, model.partial_fit:
-        refused(model, lambda m=method: m([*X * 200, 7], y * 200 + y[:1]), f"sample {200 * len(X)}:")
+        refused(model, lambda m=method: m([*X * 200, 7], y * 201), f"sample {200 * len(X)}:")
         with pytest.raises(OSError):
             method(stream(), y * 201)
     assert model.to_dict() == fitted(make).to_dict()
@@ -1067,7 +1076,8 @@ REFUSALS = {
         *[(lambda m, w=w: m.fit(["a", "b"], [0, 1], [1, w]), "sample 1", "weight", repr(w))
           for w in (-1, inf, nan, None, "x")],
         *[(lambda m, n=n: m.learn_one({"a": n}, "ham"), "count", repr(n)) for n in (-1, inf, nan)],
-        *[(lambda m, y=y: m.fit(["a", "b"], [0, y]), "sample 1", "missing") for y in (None, nan, " ")],
+        *[(lambda m, y=y: m.fit(["a", "b"], [0, y]), "sample 1", "missing")
+          for y in (None, nan, " ")],
         *[(lambda m, y=y: m.fit(["a"], [y]), repr(y)) for y in ((1, 2), [1], b"x", inf)],
         (lambda m: m.fit(["a", "b"], [0, "0"]), "sample 1", "sorted together"),
         (lambda m: m.learn_one("a", 0), "sorted together"),
@@ -1160,7 +1170,7 @@ def test_priors_must_cover_the_labels(priors):
 def test_changing_a_columns_kind_needs_a_refit():
     model, (X, y) = fitted(mixed), EXAMPLES[mixed]
     model.columns["m"] = BernoulliNB()
-    for call in lambda: model.predict(X), lambda: model.partial_fit(X, y), lambda: model.parameters(0.5):
+    for call in lambda: model.predict(X), lambda: model.partial_fit(X, y), model.to_dict:
         with pytest.raises(ValueError, match="fit again"):
             call()
     assert model.fit(X, y).score(X, y) == 1
@@ -1282,8 +1292,9 @@ def program(name):
 def run(tmp_path):
     """Run a command in a folder that holds a lone copy of the module, in the C locale."""
     def run(name, *args, stdin=b"", check=True):
-        done = subprocess.run([program(name), *args], cwd=tmp_path, input=stdin, capture_output=True,
-                              env=dict(os.environ, LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0"))
+        env = dict(os.environ, LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0")
+        done = subprocess.run([program(name), *args], cwd=tmp_path, env=env, input=stdin,
+                              capture_output=True)
         assert not check or done.returncode == 0, (done.stdout + done.stderr).decode()
         return done.stdout.decode() if check else done
 
@@ -1318,8 +1329,10 @@ def tour(model, X, y, name):
 
 texts = ["WIN 免费大奖 🎁", "ВЫИГРАЙ Приз win", "Déjeuner À midi", "明天开会 привет", "à 明天 win"]
 y = ["垃圾🎁", "垃圾🎁", "ham", "ham", "ham"]
-rows = [{"n": n, "c": c, "t": t} for n, c, t in zip([1, "2.5", "NA", 4, 6], [True, "é", "", 2, 2], texts)]
-results = [tour(make(), texts, y, make.__name__) for make in (MultinomialNB, BernoulliNB, ComplementNB)]
+rows = [{"n": n, "c": c, "t": t}
+        for n, c, t in zip([1, "2.5", "NA", 4, 6], [True, "é", "", 2, 2], texts)]
+results = [tour(make(), texts, y, make.__name__)
+           for make in (MultinomialNB, BernoulliNB, ComplementNB)]
 results.append(tour(MultinomialNB(0.5), [[1, 0], [2, 1], [0, 3], [1, 1]], [0, 0, 1, 1], "v"))
 results.append(tour(GaussianNB(), [[1, 5], [2, 5], [4, 5], [5, None]], [0, 0, 1, 1], "g"))
 results.append(tour(CategoricalNB(), [[row["c"]] for row in rows], [True] * 2 + [False] * 3, "c"))
@@ -1343,8 +1356,8 @@ def test_every_runtime_gives_the_same_tokens(runtime, run, tmp_path):
                (0x386, 0x38A), (0x38C, 0x38C), (0x38E, 0x3A1), (0x3A3, 0x3CE), (0x400, 0x45F),
                (0x904, 0x957), (0x2010, 0x2016), (0x2018, 0x2023), (0x3000, 0x3020),
                (0x3041, 0x3096), (0x30A0, 0x30FE), (0x4E00, 0x4E10), (0xFF01, 0xFF5E)]
-    texts = [f"a{chr(code)}b" for low, high in letters for code in range(low, high + 1)] + list(TOKENS)
-    texts = [unicodedata.normalize("NFC", text) for text in texts]
+    texts = [f"a{chr(code)}b" for low, high in letters for code in range(low, high + 1)]
+    texts = [unicodedata.normalize("NFC", text) for text in [*texts, *TOKENS]]
     (tmp_path / "in.json").write_text(json.dumps(texts, ensure_ascii=False), encoding="utf-8")
     code = ("import json, sys, naive_bayes\nfor text in json.load(open('in.json', 'rb')):\n"
             "    sys.stdout.buffer.write((' '.join(naive_bayes.tokenize(text)) + '\\n').encode())")
@@ -1368,10 +1381,11 @@ def stream(sample):
             marks.append(used())
         yield sample(i)
 
-for model, known, new in [(MultinomialNB(unseen="smooth"), "a %d", "a w%d"), (CategoricalNB(), 0, 0)]:
+for model, sample in [(MultinomialNB(unseen="smooth"), "a w{}".format),
+                      (CategoricalNB(), lambda i: [i])]:
     marks = []
-    model.fit(stream(lambda i: known % (i % 9) if known else [i % 9]), (0 for _ in range(6001)))
-    for x in stream(lambda i: new % i if new else [i + 9]):
+    model.fit(stream(lambda i: sample(i % 9)), (0 for _ in range(6001)))
+    for x in stream(sample):
         model.predict_one(x)
     print(marks[1] - marks[0], marks[3] - marks[2])
 """
@@ -1388,10 +1402,13 @@ def test_micropython_imports_the_source_in_256_kb(run):
 
 
 def test_micropython_filters_with_a_300_word_model_in_128_kb(run, tmp_path):
+    def message(label):  # Spam leans to odd words and ham to even, and both use every word.
+        odd = [(label == "spam") ^ (rng.random() < 0.1) for _ in range(60)]
+        return " ".join(f"Word{2 * rng.randrange(500) + each}" for each in odd)
+
     rng = random.Random(0)
     y = [rng.choice(["ham", "spam"]) for _ in range(2115)]
-    X = [" ".join(f"Word{rng.randrange(2000) // (2 if rng.random() < 0.1 else 1) // 2 * 2 + ((label == 'spam') ^ (rng.random() < 0.1))}"
-                  for _ in range(60)) for label in y]
+    X = list(map(message, y))
     model = MultinomialNB().fit(X[:1000], y[:1000]).prune(300)
     model.save(tmp_path / "model.json")
     (tmp_path / "new.txt").write_text("\n".join(X[1000:]))
@@ -1410,8 +1427,10 @@ def test_the_program_alone_explains_a_built_in_sample(runtime, run):
 
 
 @every_runtime
-@pytest.mark.parametrize("bom, end, last", [("", "\n", "\n"), ("\ufeff", "\r\n", ""), ("", "\r", "\r")])
-def test_the_program_labels_each_line_however_the_files_were_saved(runtime, run, tmp_path, bom, end, last):
+@pytest.mark.parametrize("style", [("", "\n", "\n"), ("\ufeff", "\r\n", ""), ("", "\r", "\r")])
+def test_the_program_labels_each_line_however_the_files_were_saved(runtime, run, tmp_path, style):
+    bom, end, last = style
+
     def saved(*lines):
         return (bom + end.join(lines) + last).encode()
 
@@ -1420,7 +1439,8 @@ def test_the_program_labels_each_line_however_the_files_were_saved(runtime, run,
     (tmp_path / "ham.v2").write_bytes(saved("", "lunch"))
     model = MultinomialNB().fit(["win cash", "免费", "lunch"], ["spam", "spam", "ham.v2"])
     new = ["免费 Win", "", "lunch\tlunch\x0c!"]
-    expected = "".join(f"{model.predict_one(x)}\t{max(model.predict_proba([x])[0]):.4f}\t{x}\n" for x in new)
+    expected = "".join(f"{model.predict_one(x)}\t{max(model.predict_proba([x])[0]):.4f}\t{x}\n"
+                       for x in new)
     assert run(runtime, "naive_bayes.py", "mail/spam.txt", "ham.v2", stdin=saved(*new)) == expected
 
 
@@ -1450,6 +1470,12 @@ def test_every_public_name_has_a_docstring():
     assert [each for each in public if not each.__doc__] == []
 
 
+def test_the_readmes_json_is_what_its_model_saves():
+    (shown,) = re.findall(r"```json\n(.*?)```", README.read_text(encoding="utf-8"), re.DOTALL)
+    model = MultinomialNB().fit(["hi", "win win cash"], ["ham", "spam"])
+    assert json.loads(shown) == model.to_dict()
+
+
 BLOCKS = re.findall(r"```python\n(.*?)```", README.read_text(encoding="utf-8"), re.DOTALL)
 
 
@@ -1460,5 +1486,5 @@ def test_each_readme_example_prints_what_its_comments_say(number, run, tmp_path)
         pytest.importorskip(package)
     (tmp_path / "example.py").write_text(script, encoding="utf-8")
     printed = run("host", "-X", "utf8", "example.py").splitlines()
-    expected = re.findall(r"# → ?(.*)", script)
+    expected = re.findall(r"# → (.*)", script)
     assert expected and printed[-len(expected):] == expected

@@ -104,7 +104,8 @@ def model_names(data):
 def ours(data, name):
     if name != "MixedNB":
         return getattr(nb, name)()
-    kinds = [nb.GaussianNB if is_numeric(cells) else nb.CategoricalNB for cells in zip(*data.X[:99])]
+    columns = zip(*data.X[:99])
+    kinds = [nb.GaussianNB if is_numeric(cells) else nb.CategoricalNB for cells in columns]
     return nb.MixedNB({j: kind() for j, kind in enumerate(kinds)})
 
 
@@ -140,7 +141,8 @@ def batch_run(model, data):
     fit, _ = timed(model.fit, data.X, data.y)
     first, guesses = timed(model.predict, data.test_X)
     later, _ = timed(model.predict, data.test_X)
-    return {"fit": fit, "fit + first predict": fit + first, "predict": later}, accuracy(guesses, data.test_y)
+    times = {"fit": fit, "fit + first predict": fit + first, "predict": later}
+    return times, accuracy(guesses, data.test_y)
 
 
 def online_run(model, data):
@@ -167,7 +169,7 @@ def race(data, name, run, peer, rounds):
     for work in runs[0][0][0]:
         a, b = [min(times[work] for times, _ in side) for side in zip(*runs)]
         print(f"{data.name:22}{name:15}{work:21}{a * 1e3:9.2f} ms ({our_accuracy:.3f})  "
-              f"{peer.__name__[5:]:8}{b * 1e3:9.2f} ms ({peer_accuracy:.3f}) {b / a:7.2f}x", flush=True)
+              f"{peer.__name__[5:]:8}{b * 1e3:9.2f} ms ({peer_accuracy:.3f}) {b / a:7.2f}x")
 
 
 def race_imports(rounds):
@@ -178,7 +180,8 @@ def race_imports(rounds):
 
     runs = [[timed(start, module)[0] for module in modules] for _ in range(rounds)]
     a, *peers = map(min, zip(*runs))
-    print(f"start and import: {a * 1e3:.0f} ms, against {min(peers) * 1e3:.0f} ms: {min(peers) / a:.1f}x")
+    b = min(peers)
+    print(f"start and import: {a * 1e3:.0f} ms, against {b * 1e3:.0f} ms: {b / a:.1f}x")
 
 
 # ---- Work with no peer
@@ -189,7 +192,8 @@ def filter_by_command(data, folder):
         lines = [" ".join(x.split()) for x, label in zip(data.X, data.y) if str(label) == path.stem]
         path.write_text("\n".join(lines), encoding="utf-8")
     new = "\n".join(" ".join(x.split()) for x in data.test_X).encode()
-    subprocess.run([sys.executable, nb.__file__, *files], input=new, capture_output=True, check=True)
+    command = [sys.executable, nb.__file__, *files]
+    subprocess.run(command, input=new, capture_output=True, check=True)
 
 
 def time_alone(data, name, folder):
@@ -248,7 +252,8 @@ def scaling(rounds):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(description=__doc__,
+                                     formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("files", nargs="*", metavar="FILE")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--alone", action="store_true", help="time the work that has no peer")

@@ -32,4 +32,5 @@ def table() -> MixedNB:
 
 
 model = reopen(train(["win cash", "lunch"], ["spam", "ham"]), Path("model.json"))
-print(spam_chance(model, "cash"), verdicts(model, ["win"]), strongest(model.explain("win")), table())
+print(spam_chance(model, "cash"), verdicts(model, ["win"]))
+print(strongest(model.explain("win")), table().classes_)
