@@ -53,10 +53,10 @@ The method leaves some choices open:
 * Missing cells are left out. Summed over all that it might hold, a cell's probability is 1.
 * With α = 0, what a class never showed is impossible: a score of −inf, a probability of exactly 0.
   What is undefined (0/0, a zero variance, every class impossible) is a ValueError, never a NaN.
-* Ties go to the first label in classes_, so that the order of learning does not matter.
+* Ties go to the first label in classes_, not to whichever happened to be learnt first.
 
-The mathematics comes first: Bayes' rule, the likelihoods, then choosing words, calibrating and
-explaining. Everything from "Keeping counts" on is machinery, and can be skipped.
+The mathematics comes first, and all from "Keeping counts" on can be skipped. To port the method,
+add _Column.summarize, which counts, and _Voter.votes, which turns a sample into terms.
 """
 
 import json
@@ -68,7 +68,7 @@ __version__ = "1.0.0"
 __all__ = ["BernoulliNB", "CategoricalNB", "ComplementNB", "Explanation", "GaussianNB", "MixedNB",
            "MultinomialNB", "NaiveBayes", "tokenize"]
 
-# MicroPython reads const(True) as True while compiling, and so leaves out the code it cannot use.
+# Only for MicroPython, whose compiler reads const(True) as True and drops the code it cannot use.
 const: "Any" = lambda _: sys.implementation.name == "micropython"
 _MICROPYTHON = const(True)
 if not _MICROPYTHON:  # These names serve annotations, which MicroPython never evaluates.
@@ -91,8 +91,8 @@ if not _MICROPYTHON:  # These names serve annotations, which MicroPython never e
 
 # ==== Bayes' rule =================================================================================
 def _score(votes: Any) -> Any:
-    # score(y) = log P(y) + Σ_j log P(x_j | y), and n, the number of terms in the sum. A vote is
-    # (feature, number of terms, their sum for each class). The prior votes first.
+    # score(y) = log P(y) + Σ_j log P(x_j | y). The prior votes first, then each feature, as in
+    # ("cash", 2, [2 log φ_ham, 2 log φ_spam]). n, the number of terms, is only for calibration.
     _, n, scores = next(votes)
     for _, count, terms in votes:
         if terms:
@@ -100,14 +100,14 @@ def _score(votes: Any) -> Any:
     return scores, n
 
 def _log_posterior(scores: Floats) -> Floats:
-    # P(y | x) = exp(score(y) − m) / Σ_k exp(score(k) − m), as logs. m, the highest score, cancels
-    # out. It is there so that the sum cannot underflow to 0.
-    m = max(scores)
-    log_sum = log(sum([exp(score - m) for score in scores]))
-    return [score - m - log_sum for score in scores]
+    # P(y | x) = exp(score(y) − top) / Σ_k exp(score(k) − top), as logs. top, the highest score,
+    # cancels out. It is there so that the sum cannot underflow to 0.
+    top = max(scores)
+    log_sum = log(sum([exp(score - top) for score in scores]))
+    return [score - top - log_sum for score in scores]
 
 def _prior(m: Counts, priors: Any) -> Floats:
-    # P(y) = m_y / Σ m, where m_y counts the samples of class y, unless `priors` stands in for it.
+    # P(y) = m_y / Σ m, where m_y counts the samples of class y, or is 1 for all, or is given.
     given = m if priors is None else dict.fromkeys(m, 1) if priors == "uniform" else dict(priors)
     weights: Items = list(map(given.get, sorted(m)))
     _require(None not in weights and any(weights), "priors must cover {}, not all 0", list(m))
@@ -237,16 +237,16 @@ class NaiveBayes:
 
 # ==== The likelihoods =============================================================================
 class _Counting(NaiveBayes):
-    # A subclass gives _phi: a word's estimate in each class, from its counts and the number, V, of
-    # known words. Unless the subclass says otherwise, the word's term in the score is log φ.
+    # A subclass gives _phi: one word's φ in each class, from the number V of known words and
+    # pairs of (its count, the class's total). Unless overridden, its term is log φ.
     _KIND, _SETTINGS = "words", "alpha priors unseen"
 
     def __init__(self, alpha: float = 1.0, *, priors: Priors = None, unseen: Unseen = "ignore"):
         super().__init__()
         self.alpha, self.priors, self.unseen = alpha, priors, unseen
 
-    def _term(self: Any, counts: Pairs, V: int, alpha: float) -> Floats:
-        return _logs(self._phi(counts, V, alpha))
+    def _term(self: Any, pairs: Pairs, V: int, alpha: float) -> Floats:
+        return _logs(self._phi(pairs, V, alpha))
 
 
 class _WordModel(_Counting):
@@ -276,10 +276,10 @@ class MultinomialNB(_WordModel):
 
     _TYPE = "MultinomialNB"
 
-    def _phi(self, counts: Pairs, V: int, alpha: float) -> Floats:
+    def _phi(self, pairs: Pairs, V: int, alpha: float) -> Floats:
         # A text is a run of throws of its class's die, which has a face for each word. The number
         # of orders that the words could come in is the same for every class, and is left out.
-        return [(n_wy + alpha) / (n_y + alpha * V) for n_wy, n_y in counts]
+        return [(n_wy + alpha) / (n_y + alpha * V) for n_wy, n_y in pairs]
 
 
 class ComplementNB(MultinomialNB):
@@ -293,10 +293,10 @@ class ComplementNB(MultinomialNB):
     def __init__(self, alpha: float = 1.0):
         super().__init__(alpha)
 
-    def _term(self, counts: Pairs, V: int, alpha: float) -> Floats:
+    def _term(self, pairs: Pairs, V: int, alpha: float) -> Floats:
         # There is about as much text elsewhere for every y, so small classes are not put at a loss.
-        n_w, n = map(sum, zip(*counts))
-        elsewhere = [(n_w - n_wy, n - n_y) for n_wy, n_y in counts]
+        n_w, n = map(sum, zip(*pairs))
+        elsewhere = [(n_w - n_wy, n - n_y) for n_wy, n_y in pairs]
         return [-log(phi) for phi in self._phi(elsewhere, V, alpha)]
 
 
@@ -310,25 +310,25 @@ class BernoulliNB(_WordModel):
 
     _TYPE, _KIND = "BernoulliNB", "presence"
 
-    def _phi(self, counts: Pairs, V: int, alpha: float) -> Floats:
+    def _phi(self, pairs: Pairs, V: int, alpha: float) -> Floats:
         # A text is one toss of a coin for each known word, and a coin has two sides to smooth.
-        return [(m_wy + alpha) / (m_y + 2 * alpha) for m_wy, m_y in counts]
+        return [(m_wy + alpha) / (m_y + 2 * alpha) for m_wy, m_y in pairs]
 
-    def _absent(self, counts: Pairs, V: int, alpha: float) -> Floats:
-        # log(1 − φ), as the estimate for the coin's other side, which stays exact near φ = 1. At
-        # φ = 1 the swap below would be inf − inf, so such a word gets 0, and a sample must hold it.
-        tails = self._phi([(_minus(m_y, m_wy), m_y) for m_wy, m_y in counts], V, alpha)
-        return [log(p or 1) for p in tails]
-
-    def _term(self, counts: Pairs, V: int, alpha: float) -> Floats:
+    def _term(self, pairs: Pairs, V: int, alpha: float) -> Floats:
         # Rather than visit every word, start from an empty text and let x's words swap terms:
         #     log P(x | y) = Σ_{all w} log(1 − φ_wy) + Σ_{w in x} (log φ_wy − log(1 − φ_wy))
-        present, absent = _logs(self._phi(counts, V, alpha)), self._absent(counts, V, alpha)
+        present, absent = _logs(self._phi(pairs, V, alpha)), self._absent(pairs, V, alpha)
         return [a - b for a, b in zip(present, absent)]
 
-    def _empty(self, counts: Counts, m_y: float, V: int, alpha: float) -> Any:
-        # One class's Σ_{all w} log(1 − φ), a term for each distinct count, and its words of φ = 1.
-        times = _add({0: V - len(counts)}, list(counts.values()), 1)
+    def _absent(self, pairs: Pairs, V: int, alpha: float) -> Floats:
+        # log(1 − φ), as the estimate for the coin's other side, which stays exact near φ = 1. At
+        # φ = 1 (α = 0 only) the swap would be inf − inf, so the word gets 0 and is "needed" below.
+        tails = self._phi([(_minus(m_y, m_wy), m_y) for m_wy, m_y in pairs], V, alpha)
+        return [log(p or 1) for p in tails]
+
+    def _empty_text(self, counts: Counts, m_y: float, V: int, alpha: float) -> Any:
+        # One class's Σ_{all w} log(1 − φ), and the words without which a text is impossible.
+        times = _add({0: V - len(counts)}, list(counts.values()), 1)  # {m_wy: how many words}
         logs = self._absent([(m_wy, m_y) for m_wy in times], V, alpha)
         needed = set() if alpha else {w for w in counts if not _minus(m_y, counts[w])}
         return sum(sorted([n * each for n, each in zip(times.values(), logs)])), needed
@@ -349,10 +349,10 @@ class CategoricalNB(_Counting):
         super().__init__(alpha, priors=priors, unseen=unseen)
         self.beta = beta
 
-    def _phi(self, counts: Pairs, V: int, alpha: float) -> Floats:
+    def _phi(self, pairs: Pairs, V: int, alpha: float) -> Floats:
         # A column is a die with V faces. The estimates sum to 1 only if β = αV, the default.
-        beta = alpha * V if self.beta is None else float(self.beta)
-        return [(N + alpha) / (M + beta) for N, M in counts]
+        beta = alpha * V if self.beta is None else self.beta
+        return [(N + alpha) / (M + beta) for N, M in pairs]
 
 
 class GaussianNB(NaiveBayes):
@@ -373,14 +373,15 @@ class GaussianNB(NaiveBayes):
         self.var_smoothing, self.priors = var_smoothing, priors
 
     def _normals(self, classes: Items) -> Pairs:
-        # A floor from T alone would let one distant class blur the rest. T is for when W is 0.
+        # From each class's (n, μ, σ²), the (μ, σ²) to use. A floor from T alone would let one
+        # distant class blur the rest; T is there for when W is 0.
         n, mean, T = _pool(classes)
-        v, W = float(self.var_smoothing), sum([m / n * sigma2 for m, _, sigma2 in classes if m])
+        v, W = self.var_smoothing, sum([m / n * sigma2 for m, _, sigma2 in classes if m])
         floor = v * max(W, v * T)
         return [(mu, max(sigma2, floor)) if m else (mean, T) for m, mu, sigma2 in classes]
 
     def _bells(self, classes: Items) -> Items:
-        # The parts of the formula that do not depend on x. A constant column has none.
+        # (−½ log 2πσ², μ, 2σ²) for each class. If all are one spike, the column is constant.
         bells = [(-0.5 * log(2 * pi * sigma2) if sigma2 else inf, mu, 2 * sigma2)
                  for mu, sigma2 in self._normals(classes)]
         return bells if bells[0][2] or len(set(bells)) > 1 else []
@@ -419,10 +420,10 @@ class MixedNB(NaiveBayes):
 
 
 # ==== Choosing words, calibrating and explaining ==================================================
-def _information(counts: Pairs) -> float:
+def _information(pairs: Pairs) -> float:
     # I = Σ_e Σ_y P(e, y) log(P(e | y) / P(e)), over the events "this word" and "not this word".
-    n_w, n = map(sum, zip(*counts))
-    terms = [n_ey / n * log(n_ey / n_y * n / n_e) for n_wy, n_y in counts
+    n_w, n = map(sum, zip(*pairs))
+    terms = [n_ey / n * log(n_ey / n_y * n / n_e) for n_wy, n_y in pairs
              for n_ey, n_e in ((n_wy, n_w), (n_y - n_wy, n - n_w)) if n_ey > 0 and n_e > 0]
     return round(sum(terms, 0.0), 14)  # so that rounding error does not break a tie
 
@@ -432,8 +433,8 @@ def _soften(scores: Floats, n: float, s: float) -> Floats:
     return [score * min(1, s / max(n, 1)) for score in scores]
 
 def _softness(held_out: Items) -> float:
-    # The s of least log loss, −Σ log P(y | x). The loss may dip more than once, so scan the whole
-    # range before closing in. No s can help a sample whose label is impossible.
+    # The s of least log loss, −Σ log P(y | x). The loss may dip more than once, so try 4¹⁵ down to
+    # 4⁻¹⁵, then ever finer steps round the best. No s helps a sample whose label is impossible.
     usable = [(scores, n, y) for (scores, n), y in held_out if scores[y] > -inf]
     _require(usable, "no samples to calibrate on, or none whose label is possible")
     loss = lambda s: -sum([_log_posterior(_soften(scores, n, s))[y] for scores, n, y in usable])
@@ -555,6 +556,8 @@ class _Column:
     def accept(self, form: str, learning: bool) -> None:
         if learning and (not self.form or (form, self.form) == ("text", "tokens")):
             self.form = form
+            if form.startswith("vectors"):  # Their positions are a closed vocabulary.
+                self.vocabulary, self.closed = set(range(int(form.split()[-1]))), True
         fine = form in ("", self.form) or not self.form or (form, self.form) == ("tokens", "text")
         _require(fine, "got {}, but learnt from {}", form, self.form)
 
@@ -645,10 +648,11 @@ class _Voter:
         self.model = model.columns[column.name] if model._TYPE == "MixedNB" else model
         self.column, self.name, self.kind = column, column.name, column.kind
         self.vocabulary, self.classes = column.vocabulary, list(map(column.classes.get, labels))
-        self.given = len(self.vocabulary), float(getattr(self.model, "alpha", 0))  # V and α
+        self.V_alpha = len(self.vocabulary), getattr(self.model, "alpha", 0)
+        # What does not depend on x, for each class: a bell, or the score of an empty text.
         self.fixed = self.model._bells(self.classes) if self.kind == "numbers" else []
         if self.kind == "presence" and self.vocabulary:
-            self.fixed = [self.model._empty(*each + self.given) for each in self.classes]
+            self.fixed = [self.model._empty_text(*each + self.V_alpha) for each in self.classes]
 
     def of(self, word: Label) -> Pairs:
         return [(counts.get(word, 0), total) for counts, total in self.classes]
@@ -657,21 +661,21 @@ class _Voter:
         # The estimates for the kth class, or for all the rest taken as one.
         if self.kind == "numbers":
             return self.model._normals(self.classes)[k]
-        counts, total = dict.fromkeys(sorted(self.vocabulary, key=_order), 0), 0
+        counts, total = dict.fromkeys(sorted(map(_plain, self.vocabulary), key=_order), 0), 0
         for j, (more, n) in enumerate(self.classes):
             if (j != k) == rest:
                 counts, total = _add(counts, more, 1), total + n
         pairs = zip(counts.values(), [total] * len(counts))
-        return dict(zip(counts, _at("column", self.name, self.model._phi, pairs, *self.given)))
+        return dict(zip(counts, _at("column", self.name, self.model._phi, pairs, *self.V_alpha)))
 
     def term(self, word: Label) -> Any:
         model, vocabulary, text = self.model, self.vocabulary, isinstance(word, str)
         if word in vocabulary:
-            return model._term(self.of(word), *self.given)
+            return model._term(self.of(word), *self.V_alpha)
         alike = not vocabulary or any(isinstance(known, str) == text for known in vocabulary)
         _require(alike, "got {!r}, but learnt only {}", word, "numbers" if text else "strings")
         smooth = vocabulary and model.unseen == "smooth"
-        return _logs(model._phi(self.of(word), *self.given)) if smooth else []
+        return _logs(model._phi(self.of(word), *self.V_alpha)) if smooth else []
 
     def votes(self, cell: Any) -> Samples:
         # The cell's votes, as _score takes them. A feature that casts none has [] for its terms.
@@ -682,7 +686,7 @@ class _Voter:
             yield name, 1, []
         else:
             if fixed:
-                yield None, self.given[0], [x if needed <= words else -inf for x, needed in fixed]
+                yield None, self.V_alpha[0], [x if needed <= words else -inf for x, needed in fixed]
             for word, n in _add({}, words, 1).items():
                 term = [n * each for each in _at("column", name, self.term, word)]
                 feature = name if self.kind == "categories" else (name, word)
@@ -694,6 +698,7 @@ class _Scorer:
         samples, columns = model._tally.samples, model._tally.columns
         _require(samples, "the model has learnt nothing: call fit first")
         self.settings, self.labels = settings, sorted(samples)
+        model = _build(NaiveBayes, settings)  # a copy of the settings, which nobody can change
         self.voters = [_at("column", c.name, _Voter, model, c, self.labels) for c in columns]
         self.read = _reader(model, columns, False)
         self.priors = _prior(samples, settings.get("priors"))
@@ -713,9 +718,8 @@ class _Scorer:
         cells = self.read(x)
         scores, n = (self.shortcut and self.shortcut(cells)) or _score(self.votes(cells))
         best = max(scores)
-        if best == -inf:
-            raise ValueError("it is impossible in every class, so P(y | x) is 0/0")
-        tie = best - _TIE * abs(best)  # 1/2 × 1/3 ties with 1/6, however their logs are rounded.
+        _require(best > -inf, "it is impossible in every class, so P(y | x) is 0/0")
+        tie = best - _TIE * min(abs(best), 1e4)  # 1/2 × 1/3 ties with 1/6, however logs round.
         return [best if score >= tie else score for score in scores], n
 
     def label(self, x: Any) -> Label:
@@ -771,7 +775,7 @@ def _items(X: Any) -> Any:
     if not _MICROPYTHON and hasattr(X, "tocsr"):
         X = X.reshape(-1, X.shape[-1]).tolil()
         return (dict(zip(a + [_WIDTH], b + [X.shape[1]])) for a, b in zip(X.rows, X.data))
-    if not _MICROPYTHON and hasattr(X, "columns"):
+    if not _MICROPYTHON and hasattr(type(X), "columns"):
         names = list(X.columns)
         _require(len(set(names)) == len(names), "columns of the same name in {}", names)
         rows = zip(*map(X.__getitem__, names))
@@ -790,7 +794,7 @@ def _sample(x: Any) -> Any:
     if isinstance(x, str) or hasattr(x, "keys"):
         return x if isinstance(x, str) else dict(x)
     wrong = (x := _plain(x)) is None or isinstance(x, (bytes, bytearray, int, float))
-    _require(not wrong, "a sample is text, a sequence or a mapping, not {!r}", x)
+    _require(not wrong, "a sample is a whole row, text or list of words, not {!r}", x)
     return set(x) if isinstance(x, (set, frozenset)) else list(x)
 
 def _row(x: Any) -> Any:
@@ -811,8 +815,8 @@ def _reader(model: Any, columns: Items, learning: bool) -> Any:
             cells = list(x)
         else:
             row = _row(x)
-            lenient = mixed or (hasattr(x, "keys") and not learning)
-            odd = wanted.difference(row) if lenient else wanted ^ set(row)
+            strict = not mixed and (learning or not hasattr(x, "keys"))
+            odd = wanted.difference(row) or (strict and set(row) - wanted)
             _require(not odd, "missing or extra columns {} in a row that has {}", odd, list(row))
             cells = list(map(row.get, names))
         quick = not _MICROPYTHON and not mixed and _quick_cells(model._KIND, cells)
@@ -836,10 +840,7 @@ def _cell(column: _Column, x: Any, learning: bool) -> Any:
         x = dict(enumerate(x))
         x[_WIDTH] = len(x)
     if isinstance(x, dict):
-        if width := x.pop(_WIDTH, 0):
-            form = f"vectors of length {width}"
-            if learning and not column.form:
-                column.vocabulary, column.closed = set(range(width)), True
+        form = f"vectors of length {x.pop(_WIDTH)}" if _WIDTH in x else form
         x = {_name(word): k for word, n in x.items() if n != 0 and (k := _amount(n, "a count"))}
     column.accept(form, learning)
     return x
@@ -917,7 +918,7 @@ def _within(char: str, ranges: str) -> bool:
 # ==== Settings and saving =========================================================================
 def _settings(model: Any, columns: Any = ()) -> Data:
     # A model's type and settings as plain data, checked, also against the columns it has learnt.
-    _require(isinstance(model, NaiveBayes) and model._TYPE, "expected a model, not {!r}", model)
+    _require(isinstance(model, NaiveBayes) and model._TYPE, "not a naive_bayes model: {!r}", model)
     settings = {"type": model._TYPE}
     for name in model._SETTINGS.split():
         value = getattr(model, name)
@@ -928,7 +929,7 @@ def _settings(model: Any, columns: Any = ()) -> Data:
             value = _amount(value, name)
         elif fine := name != "unseen" and hasattr(value, "keys") and len(value) > 0:
             value = [[k, _settings(value[k]) if name == "columns" else _amount(value[k], name)]
-                     for k in sorted(map(_name, value), key=_order)]
+                     for k in sorted(map(_name, value.keys()), key=_order)]
         _require(fine, "{} cannot be {!r}: see help", name, value)
         settings[name] = value
     _require(model._TYPE != "ComplementNB" or model.alpha, "ComplementNB needs alpha > 0")
@@ -949,7 +950,7 @@ def _build(cls: type[Self], settings: Data) -> Self:
 def _dump(model: NaiveBayes) -> Data:
     tally, labels, columns = model._tally, sorted(model._tally.samples), []
     for column in tally.columns:
-        words, classes = sorted(column.vocabulary, key=_order), []
+        words, classes = sorted(map(_plain, column.vocabulary), key=_order), []
         for y in labels:
             summary = column.classes[y]
             if column.kind != "numbers":
@@ -1087,8 +1088,8 @@ if not _MICROPYTHON:  # Each shortcut lets C run an inner loop, or gives None to
         def __missing__(self, word: Label) -> int:
             voter = self.voter
             if word not in voter.vocabulary:
-                quiet = self.quiet or (voter.kind == "categories" and _missing(word))
-                return 0 if quiet else _pack(voter.term(word), not voter.fixed)
+                skip = type(word) is str if self.quiet else not voter.column.form and _missing(word)
+                return 0 if skip else _pack(voter.term(word), not voter.fixed)
             key = tuple([counts.get(word) for counts, _ in voter.classes])
             packed = self.shared.get(key) or _pack(voter.term(word), not voter.fixed)
             self[word] = self.shared[key] = packed
@@ -1126,16 +1127,16 @@ if not _MICROPYTHON:  # Each shortcut lets C run an inner loop, or gives None to
             except _FAULTS:  # bad input, or a log of −inf
                 return None
 
-        return None if any(v.kind == "presence" and not v.given[1] for v in voters) else add_up
+        return None if any(v.kind == "presence" and not v.model.alpha for v in voters) else add_up
 
 else:
     dumps, fsync, realpath, replace = json.dumps, id, str, os.rename  # type: ignore[assignment]
     add = lambda a, b: a + b
     category = lambda char: "P" if _within(char, _SIGNS) else "L"
-    _SIGNS = "\0-/:-@[-`{-¿×-×÷-÷΄-΅।-॥॰-॰\u2000-⯿⸀-〠〰-〰゛-゜゠-゠・-・︐-﹯｟-･🀀-\U0001faff"
+    _SIGNS = "\0-/:-@[-`{-¿×-×÷-÷΄-΅।-॥॰-॰\u2000-⯿⸀-〠〰-〰゛-゜゠-゠・-・︐-﹯｟-･￠-￮🀀-\U0001faff"
     _CAPITALS = (("Ā-ĮĴ-ĶŊ-ŶȘ-Ț", 1), ("！-～", -0xFEE0), ("A-ZÀ-ÖØ-ÞΑ-ΫА-Я", 32), ("Ѐ-Џ", 80),
                  ("Ĺ-ŇŹ-Ž", 1))  # The first ranges have capitals at even codes, the last at odd.
-    _SPELLINGS = "ßss,ẞss,Ÿÿ,ςσ,Άά,Έέ,Ήή,Ίί,Όό,Ύύ,Ώώ,Ĳij,ĳij,ªa,ºo,µμ,¹1,²2,³3,¼1 4,½1 2,¾3 4,™tm"
+    _SPELLINGS = "ßss,ẞss,Ÿÿ,ςσ,Άά,Έέ,Ήή,Ίί,Όό,Ύύ,Ώώ,Ĳij,ĳij,ªa,ºo,µμ,¹1,²2,³3,¼1 4,½1 2,¾3 4,№no"
 
     def _tokens(text: str) -> Items:
         for old in _SPELLINGS.split(","):

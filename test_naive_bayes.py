@@ -394,7 +394,7 @@ def test_the_shortcut_equals_the_plain_sum_ties_included(make, data, alpha, unse
 
     def outcome(shortcut):
         try:
-            scorer = naive_bayes._Scorer(model, {})
+            scorer = naive_bayes._Scorer(model, naive_bayes._settings(model))
             scorer.shortcut = shortcut and scorer.shortcut
             return scorer.score(x), scorer.label(x)
         except ValueError as error:
@@ -444,6 +444,11 @@ def test_ties_go_to_the_first_label_however_the_logs_round():
         model = CategoricalNB(0).fit(X, ["b"] * (a + 1) + ["a"] * (b + 1))
         assert model.predict_one(["p"]) == model.explain(["p"]).label == "a"
     assert p_first(MultinomialNB(priors={0: 1, 1: 1 + 1e-11}).fit(["a", "a"], [0, 1]), "a") < 0.5
+
+
+def test_a_far_outlier_in_a_useless_column_does_not_make_a_tie():
+    model = GaussianNB().fit([[0, 1], [1, 2], [0, 4], [1, 5]], D[1])
+    assert model.predict([[0, 3.1], [1e7, 3.1]]) == ["b", "b"]
 
 
 def test_an_unseen_category_casts_no_vote():
@@ -601,6 +606,17 @@ def test_a_changed_setting_takes_effect_without_a_refit():
     seen.add(p_first(model, x))
     assert len(seen) == 5
     assert p_first(model, x) == p_first(copy.deepcopy(model).fit(*EXAMPLES[mixed]), x)
+
+
+def test_only_a_models_own_settings_count():
+    model, x = fitted(CategoricalNB), ["q", 1]
+    twin = copy.copy(model)
+    model.predict([["p", 2]])
+    model.beta = 50
+    assert p_first(twin, x) == p_first(fitted(CategoricalNB), x)
+    model = fitted(ComplementNB)
+    model.unseen = "smooth"
+    assert p_first(model, "win eggs") == p_first(fitted(ComplementNB), "win")
 
 
 def test_the_models_given_to_mixed_only_lend_their_settings():
@@ -1016,6 +1032,11 @@ def test_a_vectors_positions_are_all_in_the_vocabulary():
     assert MultinomialNB().fit([[2, 0, 0]], [0]).parameters(0) == {0: 0.6, 1: 0.2, 2: 0.2}
 
 
+def test_a_column_of_vectors_may_start_with_a_missing_cell():
+    model = MixedNB({0: MultinomialNB()}).fit([[None]], [0]).learn_one([[2, 0, 0]], 0)
+    assert model.parameters(0) == {0: {0: 0.6, 1: 0.2, 2: 0.2}}
+
+
 def test_rows_come_straight_from_a_csv_reader():
     rows = list(csv.DictReader(io.StringIO("x,y\n1,a\n 2 ,a\n4e0,b\n5.0,b\n")))
     y = [row.pop("y") for row in rows]
@@ -1087,6 +1108,7 @@ REFUSALS = {
         (lambda m: m.learn_one({("a", "b"): 1}, "ham"), "('a', 'b')"),
         (lambda m: m.learn_one([1, 2], "ham"), "vector"),
         (lambda m: m.predict([[1, 2]]), "vector"),
+        (lambda m: m.predict([{1: 2}]), "got 1", "strings"),
         (lambda m: m.forget(["win lottery"], ["spam"]), "'lottery'"),
         (lambda m: m.forget(["win"], ["eggs"]), "'eggs'"),
         (lambda m: m.forget(["win"] * 4, ["spam"] * 4), "more of"),
@@ -1189,7 +1211,7 @@ TOKENS = {
     "CAFÉ Straße ŁÓDŹ Příliš ȚARĂ ŐSZ Ÿ": "café strasse łódź příliš țară ősz ÿ",
     "«Ёлка»—ПРИВЕТ,мир… ΟΔΌΣ οδός": "ёлка привет мир οδόσ οδόσ",
     "don’t don´t a\xa0b in\xadvisible \ufeffbom": "don t don t a b invisible bom",
-    "ＷＩＮ　１００！": "win 100",
+    "ＷＩＮ　￥１００！ №5": "win 100 no5",
     "किताब पानी।": "किताब पानी",
     "免费奖，qq群": "免 费 奖 免费 费奖 qq 群",
     "バス、パス": "バ ス バス パ ス パス",
@@ -1258,6 +1280,18 @@ def test_a_frames_missing_values_are_missing(package):
     X = [*X[:3], dict(X[3], n=None)]
     for rows in [frame(X), frame(X).convert_dtypes()] if package == "pandas" else [frame(X)]:
         assert same(mixed().fit(rows, y), mixed().fit(X, y))
+
+
+def test_a_series_serves_as_priors_or_as_x_whatever_its_index():
+    series = pytest.importorskip("pandas").Series
+    model = MultinomialNB(priors=series([0, 0, 1]).value_counts())
+    assert model.fit(series(["a", "b"], index=["columns", "x"]), [0, 1]).prior(0) == 2 / 3
+
+
+def test_numpy_strings_come_back_plain():
+    model = MultinomialNB().fit([list(pytest.importorskip("numpy").array(["a"]))], [0])
+    assert repr([model.parameters(0), model.to_dict()["columns"][0]["vocabulary"]]) == (
+        "[{'a': 1.0}, ['a']]")
 
 
 def test_a_frame_with_two_columns_of_one_name_is_refused():
