@@ -498,6 +498,12 @@ def test_a_missing_text_is_not_a_text_that_lacks_every_word():
     assert p_first(model, [None]) == p_first(model, [" "]) == approx(2 / 3)
 
 
+@pytest.mark.parametrize("make", [MultinomialNB, BernoulliNB, CategoricalNB])
+def test_a_column_that_was_always_missing_casts_no_vote(make):
+    model = MixedNB({0: make(0, unseen="smooth")}).fit([[None]] * 3, list("aab"))
+    assert p_first(model, ["new"]) == approx(2 / 3)
+
+
 def test_what_is_impossible_has_a_probability_of_exactly_zero():
     model = MultinomialNB(0).fit([[1, 0], [0, 1]], ["a", "b"])
     assert model.predict_proba([[0, 1]]) == [[0, 1]]
@@ -587,7 +593,7 @@ def test_timestamps_keep_their_variance(n):
 
 def test_a_label_first_met_later_is_a_new_class():
     model = MultinomialNB()
-    assert model.classes_ == [] == model.partial_fit([], []).classes_
+    assert model.classes_ == [] == model.partial_fit([], []).forget([], []).classes_
     assert model.fit(["a"], [5]).partial_fit(["b"], [1]).classes_ == [1, 5]
     assert model.score(["a", "b", "b", "b"], [5, 1, 1, 7]) == 0.75
     assert model.fit(["c"], ["new"]).classes_ == ["new"]
@@ -639,6 +645,13 @@ def test_an_explanation_names_features_and_draws_signed_bars():
     assert set(why.unseen) == {"c", ("m", "z"), "b"}
 
 
+def test_an_explanation_orders_equals_by_name_and_caps_its_bars():
+    model = MultinomialNB().fit(["a b", "c d"], [0, 1])
+    why = model.explain("z b y a")
+    assert [word for word, _ in why.evidence] + why.unseen == list("abyz")
+    assert str(model.explain("a " * 99)).endswith(" " + "+" * 20 + " a")
+
+
 @word_models
 def test_top_features_are_the_words_that_most_mark_a_label_against_the_rest(make):
     X, y = [list("aab"), list("bc"), list("cd"), list("ae")], list("xyzx")
@@ -647,6 +660,10 @@ def test_top_features_are_the_words_that_most_mark_a_label_against_the_rest(make
     expected = sorted([(w, math.log(own[w] / rest[w])) for w in own], key=lambda e: (-e[1], e[0]))
     assert close(make().fit(X, y).top_features("x"), expected)
     assert close(make().fit(X, y).top_features("x", 2), expected[:2])
+
+
+def test_top_features_gives_ten_words_by_default():
+    assert len(MultinomialNB().fit([list("abcdefghijkl")], [0]).top_features(0)) == 10
 
 
 def test_top_features_without_smoothing_are_never_nan():
@@ -673,6 +690,19 @@ def test_pruning_keeps_the_most_informative_words_as_if_no_other_had_occurred(ma
 def entropy(events):
     counts = Counter(events).values()
     return -sum(n / sum(counts) * math.log(n / sum(counts)) for n in counts)
+
+
+@given(st.lists(st.tuples(st.booleans(), labels), min_size=1))
+def test_mutual_information_is_the_entropy_that_word_and_label_share(events):
+    is_word, y = zip(*events)
+    pairs = [(events.count((True, label)), y.count(label)) for label in set(y)]
+    expected = entropy(is_word) + entropy(y) - entropy(events)
+    assert close(naive_bayes._information(pairs), expected)
+
+
+def test_pruning_copes_with_a_class_too_light_to_change_a_sum():
+    model = MultinomialNB().fit(["a", "b"], [0, 1], [1, 1e-20])
+    assert len(model.prune(1).parameters(0)) == 1
 
 
 def test_a_pruned_vocabulary_is_closed_until_the_next_fit():
@@ -1023,6 +1053,10 @@ def test_text_tokens_counts_and_vectors_are_the_same_thing(make, dataset, x):
         assert close(make().fit(map(form, X), y).predict_proba([form(x)]), expected)
 
 
+def test_a_model_that_learnt_tokens_takes_raw_text_once_it_has_learnt_some():
+    assert token_lists().learn_one("C!", 1).predict(["A!", ["c"]]) == [0, 1]
+
+
 def test_counts_may_be_fractional_and_tokens_may_be_a_set():
     model = MultinomialNB(0).fit([{"a": 0.5}, {"a", "b"}], [0, 0])
     assert model.parameters(0) == {"a": 0.6, "b": 0.4}
@@ -1119,7 +1153,7 @@ REFUSALS = {
         (lambda m: m.merge(token_lists()), "sorted together"),
         (lambda m: m.merge(fitted(MultinomialNB).prune(99)), "closed"),
         *[(lambda m, n=n: m.prune(n), repr(n)) for n in (-1, 1.5, None)],
-        (lambda m: m.prior("eggs"), "'eggs'"),
+        (lambda m: m.prior("eggs"), "no label 'eggs'"),
         (lambda m: m.parameters("eggs"), "'eggs'"),
         (lambda m: m.top_features("eggs"), "'eggs'"),
     ],
@@ -1141,6 +1175,7 @@ REFUSALS = {
     ],
     mixed: [
         (lambda m: m.forget(*EXAMPLES[mixed]), "Gaussian"),
+        (lambda m: MixedNB({0: m}).fit([["a"]], [0]), "cannot be a MixedNB"),
         (lambda m: m.learn_one({"n": 1, "c": "p", "m": 5, "b": ""}, 0), "column 'm'", "5"),
     ],
     vectors: [
