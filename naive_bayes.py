@@ -1020,7 +1020,7 @@ def _write(path: Any, data: Data) -> None:
 # The largest number whose square is safe, and the relative gaps at which counts cancel and scores
 # tie. Most boards have 32-bit floats.
 _LIMIT, _CANCEL, _TIE = (1e150, 1e-9, 1e-14) if 1 + 1e-9 > 1 else (1e17, 1e-5, 1e-6)
-_BATCH = 2 if _MICROPYTHON else 256  # samples of a class that are counted together
+_BATCH = 2 if _MICROPYTHON else 1024  # samples of a class that are counted together
 _FAULTS = (TypeError, ValueError, ArithmeticError)
 _WIDTH = object()  # the key under which a sparse row holds its length
 
