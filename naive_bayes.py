@@ -694,6 +694,7 @@ class _Voter:
 
 
 class _Scorer:
+    # The prior and the voters, for one state of a model's counts and settings.
     def __init__(self, model: NaiveBayes, settings: Data):
         samples, columns = model._tally.samples, model._tally.columns
         _require(samples, "the model has learnt nothing: call fit first")
@@ -1096,7 +1097,7 @@ if not _MICROPYTHON:  # Each shortcut lets C run an inner loop, or gives None to
             return packed
 
     def _quick_sum(voters: Items, start: Floats) -> Any:
-        # A function that takes a sample's cells straight to what _score would give.
+        # A function from cells to what _score would give. Categories sort first among the cells.
         categories = [_Packed(voter) for voter in voters if voter.kind == "categories"]
         curves = [voter.kind == "numbers" and voter.fixed for voter in voters]
         bells, mask, half = list(zip(*filter(None, curves))), 2**96 - 1, 2**95
@@ -1111,7 +1112,7 @@ if not _MICROPYTHON:  # Each shortcut lets C run an inner loop, or gives None to
                 for j, words_of, term_of, empty in texts:
                     terms = map(term_of, words := words_of(cells[j]))
                     if type(words) is dict:
-                        if type(n := sum(words.values())) is not int or n > 10**9:
+                        if type(n := sum(words.values())) is not int or n > 10**9:  # fits no lane
                             return None
                         terms = map(mul, terms, words.values())
                     total = sum(terms, total + empty)
