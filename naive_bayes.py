@@ -386,7 +386,7 @@ class GaussianNB(NaiveBayes):
                  for mu, sigma2 in self._normals(classes)]
         return bells if bells[0][2] or len(set(bells)) > 1 else []
 
-def _gaussian(xs: Samples, bells: Samples) -> Floats:
+def _gaussian(xs: Samples, bells: Samples) -> Floats:  # log P(x_j | y) for each x_j and its bell
     return [peak - (x - mu) * (x - mu) / spread
             for x, (peak, mu, spread) in zip(xs, bells) if x is not None]
 
@@ -981,7 +981,7 @@ def _restore(cls: type[Self], parse: Any, source: Any) -> Self:
             column.vocabulary = set(map(_name, words))
             for y, (a, b, c) in zip(labels, each["classes"]):
                 if column.kind == "numbers":
-                    column.add(y, (_stored(a), _number(b, "a mean") + 0, _stored(c)))
+                    column.add(y, (_stored(a), _number(b, "a mean") + 0, _stored(c)))  # None fails
                 else:
                     counts = _counts(lambda i: words[_stored(i)], a, b)  # noqa: B023
                     column.classes[y] = column.check(counts, _stored(c or 0), samples[y])
@@ -1042,9 +1042,9 @@ if not _MICROPYTHON:  # Each shortcut lets C run an inner loop, or gives None to
     _RARE, _ODD = re.compile(f"[^{_PLAIN}]"), re.compile(rf"[^{_PLAIN}\w]")
     _RUN, _spaced = re.compile(f"([{_CJK}][{_CJK}]*)"), lru_cache(1024)(_spaced)
 
-    def _tokens(text: str) -> Items:
-        text = text if is_normalized("NFKC", text) else normalize("NFKD", text)  # NFKC is slow.
-        data = normalize("NFC", text.casefold()).encode("utf-8", "replace")
+    def _tokens(text: str) -> Items:  # tokenize has folded its case, but NFKD may bring capitals.
+        text = text if is_normalized("NFKC", text) else normalize("NFKD", text).casefold()
+        data = normalize("NFC", text).encode("utf-8", "replace")  # NFKD, then NFC: a quicker NFKC
         text = data.translate(_ASCII).decode()
         text = _ODD.sub(lambda odd: _spaced(odd[0], text[odd.start() - 1:odd.start()] > " "), text)
         pieces = iter(_RUN.split(text))
