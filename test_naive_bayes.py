@@ -279,7 +279,7 @@ def test_order_and_batching_do_not_matter(make, data):
 @given(st.data())
 def test_a_weight_of_k_equals_k_copies(make, data):
     X, y = data.draw(datasets(SAMPLES[make], max_size=5))
-    weights = [data.draw(st.sampled_from([0, 1, 2, 20, 300])) for _ in X]
+    weights = [data.draw(st.sampled_from([0, 1, 2, 20, 300, naive_bayes._BATCH + 1])) for _ in X]
     assume(any(weights))
     copies = [pair for pair, k in zip(zip(X, y), weights) for _ in range(k)]
     assert same(make().fit(X, y, weights), make().fit(*zip(*copies)))
@@ -1089,14 +1089,14 @@ def test_a_stream_may_reuse_one_list_and_no_sample_is_changed(make):
 @every_model
 def test_a_fault_at_the_end_of_a_long_stream_changes_nothing(make):
     def stream():
-        yield from X * 200
+        yield from X * k
         raise OSError
 
-    model, (X, y) = fitted(make), EXAMPLES[make]
+    model, (X, y), k = fitted(make), EXAMPLES[make], naive_bayes._BATCH  # so that batches fill
     for method in model.fit, model.partial_fit:
-        refused(model, lambda m=method: m([*X * 200, 7], y * 201), f"sample {200 * len(X)}:")
+        refused(model, lambda m=method: m([*X * k, 7], y * k + y[:1]), f"sample {k * len(X)}:")
         with pytest.raises(OSError):
-            method(stream(), y * 201)
+            method(stream(), y * (k + 1))
     assert model.to_dict() == fitted(make).to_dict()
 
 
@@ -1227,7 +1227,8 @@ def test_priors_must_cover_the_labels(priors):
 def test_changing_a_columns_kind_needs_a_refit():
     model, (X, y) = fitted(mixed), EXAMPLES[mixed]
     model.columns["m"] = BernoulliNB()
-    for call in lambda: model.predict(X), lambda: model.partial_fit(X, y), model.to_dict:
+    for call in (lambda: model.predict(X), lambda: model.partial_fit(X, y),
+                 lambda: model.parameters(0.5), model.to_dict):
         with pytest.raises(ValueError, match="fit again"):
             call()
     assert model.fit(X, y).score(X, y) == 1
