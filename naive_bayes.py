@@ -958,7 +958,7 @@ def _dump(model: NaiveBayes) -> Data:
                 counts, total = summary
                 held = [i for i, word in enumerate(words) if counts.get(word)]
                 total = total if column.kind == "presence" else None
-                summary = held, list(filter(None, map(counts.get, words))), total
+                summary = held, [counts[words[i]] for i in held], total
             classes.append(list(summary))
         columns.append({"name": column.name, "form": column.form, "closed": column.closed,
                         "vocabulary": words, "classes": classes})
