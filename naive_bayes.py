@@ -54,22 +54,21 @@ The method leaves some choices open:
 * With α = 0, what a class never showed is impossible: a score of −inf, a probability of exactly 0.
   What is undefined (0/0, a zero variance, every class impossible) is a ValueError, never a NaN.
 * Ties go to the first label in classes_, not to whichever happened to be learnt first.
-
-The mathematics comes first, and all from "Keeping counts" on can be skipped. To port the method,
-add _Column.summarize, which counts, and _Voter.votes, which turns a sample into terms.
 """
+# The mathematics comes first, and all from "Keeping counts" on can be skipped. To port the method,
+# add _Column.summarize, which counts, and _Voter.votes, which turns a sample into terms.
 
 import json
 import os
 import sys
-from math import exp, inf, log, pi
+from math import exp, inf, log, nan, pi
 
 __version__ = "1.0.0"
 __all__ = ["BernoulliNB", "CategoricalNB", "ComplementNB", "Explanation", "GaussianNB", "MixedNB",
            "MultinomialNB", "NaiveBayes", "tokenize"]
 
-# Only for MicroPython, whose compiler reads const(True) as True and drops the code it cannot use.
-const: "Any" = lambda _: sys.implementation.name == "micropython"
+# MicroPython never calls this: it reads const(True) as True, and drops the code it cannot use.
+const: "Any" = lambda _: False
 _MICROPYTHON = const(True)
 if not _MICROPYTHON:  # These names serve annotations, which MicroPython never evaluates.
     from collections.abc import Iterable, Mapping
@@ -90,13 +89,13 @@ if not _MICROPYTHON:  # These names serve annotations, which MicroPython never e
 
 
 # ==== Bayes' rule =================================================================================
-def _score(votes: Any) -> Any:
-    # score(y) = log P(y) + Σ_j log P(x_j | y). The prior votes first, then each feature, as in
+def _score(log_prior: Floats, votes: Samples) -> Any:
+    # score(y) = log P(y) + Σ_j log P(x_j | y). Each feature casts a vote, as in
     # ("cash", 2, [2 log φ_ham, 2 log φ_spam]). n, the number of terms, is only for calibration.
-    _, n, scores = next(votes)
+    scores, n = log_prior, 0
     for _, count, terms in votes:
         if terms:
-            scores, n = list(map(add, scores, terms)), n + count
+            scores, n = [score + term for score, term in zip(scores, terms)], n + count
     return scores, n
 
 def _log_posterior(scores: Floats) -> Floats:
@@ -166,7 +165,7 @@ class NaiveBayes:
     def calibrate(self: Self, X: Samples, y: Samples) -> Self:
         """Soften the probabilities to suit held-out samples. Labels and scores stay the same."""
         scorer = _scorer(self)
-        self._calibration = _softness(_each(lambda x, y: (scorer.score(x), scorer.index(y)), X, y))
+        self._calibration = _softness(_zip(_each(scorer.score, X), _each(scorer.index, y)))
         return self
 
     def predict(self, X: Samples) -> list[Label]:
@@ -197,7 +196,7 @@ class NaiveBayes:
     def score(self, X: Samples, y: Samples) -> float:
         """Return the accuracy: the share of labels that predict gets."""
         scorer = _scorer(self)
-        right = _each(lambda x, y: scorer.label(x) == _label(y, scorer.labels), X, y)
+        right = _each(lambda xy: scorer.label(xy[0]) == _label(xy[1], scorer.labels), _zip(X, y))
         _require(right, "no samples to score")
         return right.count(True) / len(right)
 
@@ -388,7 +387,7 @@ class GaussianNB(NaiveBayes):
 
 def _gaussian(xs: Samples, bells: Samples) -> Floats:  # log P(x_j | y) for each x_j and its bell
     return [peak - (x - mu) * (x - mu) / spread
-            for x, (peak, mu, spread) in zip(xs, bells) if x is not None]
+            for x, (peak, mu, spread) in zip(xs, bells) if x == x]  # A missing x is NaN.
 
 def _pool(groups: Samples) -> Any:
     # The (n, μ, σ²) of groups of numbers taken together, from their own. A lone x is (1, x, 0).
@@ -397,7 +396,7 @@ def _pool(groups: Samples) -> Any:
     # p σ₁² + q σ₂² + p q δ² (Chan et al., 1979). Σx² / n − μ² would lose every digit on timestamps.
     n, mean, variance = 0, 0.0, 0.0
     for size, mu, sigma2 in groups:
-        if size:
+        if size and mu == mu:  # A missing x is NaN.
             p, q, delta = n / (n + size), size / (n + size), mu - mean
             n += size
             mean += q * delta
@@ -425,14 +424,15 @@ def _information(pairs: Pairs) -> float:
     n_w, n = map(sum, zip(*pairs))
     terms = [n_ey / n * log(n_ey / n_y * n / n_e) for n_wy, n_y in pairs
              for n_ey, n_e in ((n_wy, n_w), (n_y - n_wy, n - n_w)) if n_ey > 0 and n_e > 0]
-    return round(sum(terms, 0.0), 14)  # so that rounding error does not break a tie
+    return round(sum(terms), 14)  # so that rounding error does not break a tie
 
 def _soften(scores: Floats, n: float, s: float) -> Floats:
     # Real features are not independent. Their evidence is counted many times over, which seldom
     # changes the winner but drives probabilities toward 0 and 1. So let n terms count as s at most.
-    return [score * min(1, s / max(n, 1)) for score in scores]
+    share = min(1, s / max(n, 1))
+    return [score * share for score in scores]
 
-def _softness(held_out: Items) -> float:
+def _softness(held_out: Samples) -> float:
     # The s of least log loss, −Σ log P(y | x). The loss may dip more than once, so try 4¹⁵ down to
     # 4⁻¹⁵, then ever finer steps round the best. No s helps a sample whose label is impossible.
     usable = [(scores, n, y) for (scores, n), y in held_out if scores[y] > -inf]
@@ -456,16 +456,15 @@ class Explanation:
         ranks = _best(dict(enumerate(scorer.score(x)[0])), 2)
         a, b = ranks[0][0], ranks[-1][0]
         self.label, self.against = scorer.labels[a], None if a == b else scorer.labels[b]
-        self.evidence: list[tuple[Label, float]] = []
-        self.baseline, self.unseen = 0.0, []
+        odds = {None: scorer.start[a] - scorer.start[b]}
+        self.unseen: list[Label] = []
         for feature, _, term in scorer.votes(scorer.read(x)):
-            if not term:
-                self.unseen.append(feature)
-            elif feature is None:
-                self.baseline += term[a] - term[b]
+            if term:
+                _add(odds, [feature], term[a] - term[b])
             else:
-                self.evidence.append((feature, term[a] - term[b]))
-        self.evidence.sort(key=lambda item: (-abs(item[1]), str(item[0])))
+                self.unseen.append(feature)
+        self.baseline = odds.pop(None)
+        self.evidence = sorted(odds.items(), key=lambda item: (-abs(item[1]), str(item[0])))
         self.unseen.sort(key=str)
 
     def __repr__(self) -> str:
@@ -489,25 +488,24 @@ class _Tally:
     def count(self, model: Any, X: Samples, y: Samples, weights: Weights) -> "_Tally":
         # Count samples into a new tally of the same shape, so that a fault spoils nothing.
         _settings(model, self.columns)
-        new = _Tally(list(map(_Column.blank, self.columns)))
-        batches: Data = {}
+        new, pairs = _Tally(list(map(_Column.blank, self.columns))), _zip(X, y)
+        batches: Data = {}  # {y: [(weight, cells), ...]}
         read: Any = None
-
-        def take(x: Any, label: Label, weight: float = 1) -> None:
-            nonlocal read
-            if weights is not None and not (weight := _amount(weight, "a weight")):
-                return
-            if not read:
-                new.columns = new.columns or _columns(model, x := _sample(x))
-                read = _reader(model, new.columns, True)
-            if type(label) not in (str, int) or label not in batches:
-                label = _label(label, batches or self.samples)
-            rows = batches.setdefault(label, [])
-            if len(rows) == _BATCH:
-                new.learn(label, rows)
-            rows.append((weight, read(x)))
-
-        _each(take, X, y) if weights is None else _each(take, X, y, weights)
+        weighted = enumerate(pairs) if weights is None else _zip(weights, pairs)
+        for i, (weight, (x, label)) in enumerate(weighted):
+            try:
+                if not (weight := 1 if weights is None else _amount(weight, "a weight")):
+                    continue
+                if not read:
+                    new.columns = new.columns or _columns(model, x := _sample(x))
+                    read = _reader(model, new.columns, True)
+                if type(label) not in (str, int, bool) or label not in batches:
+                    label = _label(label, batches or new.samples or self.samples)
+                batches.setdefault(label, []).append((weight, read(x)))
+            except _FAULTS as error:
+                raise ValueError(f"sample {i}: {error}") from None
+            if len(batches[label]) == _BATCH:
+                new.learn(label, batches.pop(label))
         for label, rows in batches.items():
             new.learn(label, rows)
         return new
@@ -515,9 +513,9 @@ class _Tally:
     def learn(self, label: Label, rows: Items) -> None:
         weights, table = zip(*rows)
         for column, cells in zip(self.columns, zip(*table)):
-            column.add(label, column.summarize(cells, weights))
+            quick = not _MICROPYTHON and _quick_summary(column, cells, weights)
+            column.add(label, quick or column.summarize(cells, weights))
         _add(self.samples, [label], sum(weights))
-        rows.clear()
 
     def add(self, other: "_Tally") -> "_Tally":
         self.columns, self.scorer = self.columns or list(map(_Column.blank, other.columns)), None
@@ -537,7 +535,7 @@ class _Tally:
 
     def less(self, other: "_Tally") -> "_Tally":
         samples = _less(self.samples, other.samples)
-        left = [mine.less(taken, samples) for mine, taken in zip(self.columns, other.columns)]
+        left = list(map(_Column.less, self.columns, other.columns, [samples] * len(self.columns)))
         return _Tally(left if samples or (left and left[0].closed) else [], samples)
 
 
@@ -569,10 +567,8 @@ class _Column:
         return set(words) if self.kind == "presence" else words
 
     def summarize(self, cells: Any, weights: Any) -> Any:
-        if not _MICROPYTHON and (quick := _quick_summary(self, cells, weights)):
-            return quick
         if self.kind == "numbers":
-            return _pool((weight, x, 0) for x, weight in zip(cells, weights) if x is not None)
+            return _pool(zip(weights, cells, [0] * len(cells)))
         counts: Counts = {}
         samples = 0
         for words, weight in zip(map(self.words, cells), weights):
@@ -606,10 +602,9 @@ class _Column:
 
     def check(self, counts: Counts, total: float, m: float) -> Any:
         # A class's summary, unless m samples could not have given it these counts.
-        if self.kind == "presence":
-            most = max(counts.values(), default=0)
-        else:
-            most = total = sum(counts.values())  # afresh, or a large count's rounding would linger
+        if self.kind != "presence":
+            total = sum(counts.values())  # afresh, or a large count's rounding would linger
+        most = max(counts.values(), default=0) if self.kind == "presence" else total
         limit = inf if m and self.kind == "words" else m
         _require(min(_minus(total, most), _minus(limit, total)) >= 0, "impossible counts result")
         return counts, total
@@ -704,27 +699,31 @@ class _Scorer:
         self.read = _reader(model, columns, False)
         self.priors = _prior(samples, settings.get("priors"))
         self.start = _logs(self.priors) if "priors" in settings else [0.0] * len(samples)
-        self.shortcut = not _MICROPYTHON and _quick_sum(self.voters, self.start)
+        self.shortcut = not _MICROPYTHON and _quick_sum(self.voters, self.start, _pack)
+        two = self.shortcut and len(samples) == 2 and isinstance(model, _Counting)
+        self.odds = two and _quick_sum(self.voters, self.start, _odds)
 
     def index(self, label: Label) -> int:
         _require(label in self.labels, "no label {!r} has been learnt", label)
         return self.labels.index(label)
 
     def votes(self, cells: Items) -> Samples:
-        yield None, 0, self.start
         for voter, cell in zip(self.voters, cells):
             yield from voter.votes(cell)
 
-    def score(self, x: Any) -> Any:
-        cells = self.read(x)
-        scores, n = (self.shortcut and self.shortcut(cells)) or _score(self.votes(cells))
+    def score(self, x: Any, cells: Any = None) -> Any:
+        cells = cells or self.read(x)
+        scores, n = self.shortcut and self.shortcut(cells) or _score(self.start, self.votes(cells))
         best = max(scores)
         _require(best > -inf, "it is impossible in every class, so P(y | x) is 0/0")
         tie = best - _TIE * min(abs(best), 1e4)  # 1/2 × 1/3 ties with 1/6, however logs round.
         return [best if score >= tie else score for score in scores], n
 
     def label(self, x: Any) -> Label:
-        scores, _ = self.score(x)
+        cells = self.read(x)
+        if self.odds and abs(odds := self.odds(cells) or 0) > 1e-3:  # clear of ties and rounding
+            return self.labels[odds < 0]
+        scores, _ = self.score(x, cells)
         return self.labels[scores.index(max(scores))]
 
 def _scorer(model: NaiveBayes) -> _Scorer:
@@ -759,17 +758,15 @@ def _at(what: str, which: Any, function: Any, *args: Any) -> Any:
         why = "an estimate of 0/0 or a variance of 0" if type(error) is ZeroDivisionError else error
         raise ValueError(why if which is None else f"{what} {which!r}: {why}") from None
 
-def _each(function: Any, X: Samples, *beside: Samples) -> Items:
-    # function(x, ...) for each sample and what runs beside it. A result of None is not kept.
-    others, results = list(map(iter, map(_items, beside))), []
-    indices, i = iter(range(sys.maxsize)), -1
-    for x, i, *rest in zip(_items(X), indices, *others):
-        if (result := _at("sample", i, function, x, *rest)) is not None:
-            results.append(result)
-    last = next(indices) - 1  # zip takes an index even for an x that proves to have no label.
-    for items in others:
-        _require(i == last and next(items, items) is items, "lengths differ: X, y or weights")
-    return results
+def _each(function: Any, X: Samples) -> Items:
+    return [_at("sample", i, function, x) for i, x in enumerate(_items(X))]
+
+def _zip(X: Samples, y: Samples) -> Samples:
+    why, others = "lengths differ: X, y or weights", iter(_items(y))
+    for x in _items(X):
+        _require((other := next(others, why)) is not why, why)
+        yield x, other
+    _require(next(others, why) is why, why)
 
 def _items(X: Any) -> Any:
     # The items of any container, which is known by what it can do: SciPy's, a frame, or NumPy's.
@@ -808,19 +805,20 @@ def _reader(model: Any, columns: Items, learning: bool) -> Any:
     if isinstance(model, _WordModel):
         (only,) = columns
         return lambda x: [x if type(x) is str and only.form == "text" else _cell(only, x, learning)]
-    mixed, names = isinstance(model, MixedNB), [column.name for column in columns]
-    wanted, width = set(names), len(names) if names == list(range(len(names))) else None
+    names, kinds = zip(*[(column.name, column.kind) for column in columns])
+    wanted, width = set(names), len(names) if names == tuple(range(len(names))) else None
+    wordless, k = kinds[-1] in ("categories", "numbers"), kinds.count("categories")
 
     def read(x: Any) -> Items:
         if type(x) in (list, tuple) and len(x) == width:
-            cells = list(x)
+            cells = tuple(x)
         else:
             row = _row(x)
-            strict = not mixed and (learning or not hasattr(x, "keys"))
+            strict = not isinstance(model, MixedNB) and (learning or not hasattr(x, "keys"))
             odd = wanted.difference(row) or (strict and set(row) - wanted)
             _require(not odd, "missing or extra columns {} in a row that has {}", odd, list(row))
-            cells = list(map(row.get, names))
-        quick = not _MICROPYTHON and not mixed and _quick_cells(model._KIND, cells)
+            cells = tuple(map(row.get, names))
+        quick = not _MICROPYTHON and wordless and _quick_cells(cells[:k], cells[k:])
         return quick or [_at("column", column.name, _cell, column, cell, learning)
                          for column, cell in zip(columns, cells)]
 
@@ -865,20 +863,19 @@ def _label(value: Any, others: Samples) -> Label:
     _require(alike, "the labels {!r} and {!r} cannot be sorted together", label, other)
     return label
 
-def _number(value: Any, what: str) -> Any:
+def _number(value: Any, what: str) -> float:  # NaN if it is missing
     try:
         number = float(value)
     except _FAULTS:
-        if _missing(value) or str(value).strip().lower() in ("na", "n/a", "null", "?"):
-            return None
-        number = inf
+        missing = _missing(value) or str(value).strip().lower() in ("na", "n/a", "null", "?")
+        number = nan if missing else inf
     _require(not abs(number) > _LIMIT, "{} must be a number within ±{}: {!r}", what, _LIMIT, value)
-    return number if number == number else None
+    return number
 
 def _amount(value: Any, what: str) -> Any:
     # A weight, count or setting. Whole numbers become ints, which add and subtract exactly.
     number = value if type(value) is int and 0 <= value <= _LIMIT else _number(value, what)
-    _require(number is not None and number >= 0, "{} must be 0 or more, not {!r}", what, value)
+    _require(number >= 0, "{} must be 0 or more, not {!r}", what, value)
     return number if number % 1 else int(number)
 
 
@@ -908,9 +905,6 @@ def _spaced(char: str, in_word: bool) -> str:
     if category(char)[0] in ("LNM" if in_word else "LN"):
         return char
     return f" {char} " if _within(char, _EMOJI) else " "
-
-def _grams(run: Items) -> Items:
-    return run + list(map(add, run, run[1:]))
 
 def _within(char: str, ranges: str) -> bool:
     return any(ranges[i] <= char <= ranges[i + 2] for i in range(0, len(ranges), 3))
@@ -952,13 +946,12 @@ def _dump(model: NaiveBayes) -> Data:
     tally, labels, columns = model._tally, sorted(model._tally.samples), []
     for column in tally.columns:
         words, classes = sorted(map(_plain, column.vocabulary), key=_order), []
-        for y in labels:
-            summary = column.classes[y]
+        for summary in map(column.classes.get, labels):
             if column.kind != "numbers":
                 counts, total = summary
-                held = [i for i, word in enumerate(words) if counts.get(word)]
+                row = list(map(counts.get, words))
                 total = total if column.kind == "presence" else None
-                summary = held, [counts[words[i]] for i in held], total
+                summary = [i for i, n in enumerate(row) if n], list(filter(None, row)), total
             classes.append(list(summary))
         columns.append({"name": column.name, "form": column.form, "closed": column.closed,
                         "vocabulary": words, "classes": classes})
@@ -971,19 +964,19 @@ def _restore(cls: type[Self], parse: Any, source: Any) -> Self:
         d = parse(source)
         _require(d["format"] == 1, "expected format 1, not {!r}", d["format"])
         model, labels, saved = _build(cls, d["settings"]), d["labels"], d["columns"]
-        samples = _counts(lambda y: _label(y, labels), labels, d["samples"])
+        samples = _counts([_label(y, labels) for y in labels], d["samples"])
         columns = _columns(model, {each["name"]: 0 for each in saved}) if saved or labels else []
-        _require(len(columns) == len(saved) and _settings(model) == d["settings"], "wrong shape")
-        for column, each in zip(columns, saved):
+        _require(_settings(model) == d["settings"], "bad shape")
+        for column, each in _zip(columns, saved):
             words, column.form, column.closed = each["vocabulary"], each["form"], each["closed"]
-            shape = each["name"], len(each["classes"]), type(column.form), type(column.closed)
-            _require(shape == (column.name, len(labels), str, bool), "wrong shape")
+            shape = each["name"], type(column.form), type(column.closed)
+            _require(shape == (column.name, str, bool), "bad shape")
             column.vocabulary = set(map(_name, words))
-            for y, (a, b, c) in zip(labels, each["classes"]):
+            for y, (a, b, c) in _zip(labels, each["classes"]):
                 if column.kind == "numbers":
-                    column.add(y, (_stored(a), _number(b, "a mean") + 0, _stored(c)))  # None fails
+                    column.add(y, (_stored(a), _stored(_number(b, "a mean"), -inf), _stored(c)))
                 else:
-                    counts = _counts(lambda i: words[_stored(i)], a, b)  # noqa: B023
+                    counts = _counts([words[_stored(i)] for i in a], b)
                     column.classes[y] = column.check(counts, _stored(c or 0), samples[y])
         model._tally = _Tally(columns, samples)
         model._calibration = None if d["calibration"] is None else _stored(d["calibration"], 1e-30)
@@ -991,13 +984,13 @@ def _restore(cls: type[Self], parse: Any, source: Any) -> Self:
         raise ValueError(f"not a saved model: {type(error).__name__}: {error}") from None
     return model
 
-def _counts(key: Any, keys: Items, values: Items) -> Counts:
-    counts = dict(zip(map(key, keys), map(_stored, values)))
-    _require(len(counts) == len(keys) == len(values) and all(values), "wrong shape")
+def _counts(keys: Items, values: Items) -> Counts:
+    counts = dict(zip(keys, map(_stored, values)))
+    _require(len(counts) == len(keys) == len(values) and all(values), "bad shape")
     return counts
 
 def _stored(n: Any, least: float = 0) -> Any:
-    _require(least <= n < 1e3 * _LIMIT * _LIMIT, "{!r} is out of range", n)
+    _require(least <= n < 1000 * _LIMIT * _LIMIT, "{!r} is out of range", n)
     return n
 
 def _write(path: Any, data: Data) -> None:
@@ -1029,9 +1022,9 @@ if not _MICROPYTHON:  # Each shortcut lets C run an inner loop, or gives None to
     import re
     from collections import Counter
     from functools import lru_cache, partial
-    from itertools import chain, compress
-    from math import dist, fsum, hypot
-    from operator import add, getitem, mul
+    from itertools import chain, compress, repeat
+    from math import dist, hypot
+    from operator import getitem, mul
     from unicodedata import category, is_normalized, normalize
 
     dumps = partial(json.dumps, ensure_ascii=False)  # MicroPython misreads an escaped emoji.
@@ -1050,26 +1043,32 @@ if not _MICROPYTHON:  # Each shortcut lets C run an inner loop, or gives None to
         pieces = iter(_RUN.split(text))
         tokens = next(pieces).split()
         for run in pieces:
-            tokens += _grams(list(run)) + next(pieces).split()
+            tokens.append(last := run[0])
+            for char in run[1:]:  # This plain loop is quicker than map or a regex.
+                tokens.append(char)
+                tokens.append(last + char)
+                last = char
+            tokens += next(pieces).split()
         return tokens
 
-    def _quick_cells(kind: str, cells: Items) -> Any:
-        if kind == "categories":
-            return cells if {str, int, bool}.issuperset(map(type, cells)) else None
+    def _quick_cells(categories: Any, xs: Any) -> Any:
         try:
-            return xs if hypot(*(xs := list(map(float, cells)))) <= _LIMIT else None
+            fine = not categories or {str, int, bool}.issuperset(map(type, categories))
+            return fine and hypot(*(xs := tuple(map(float, xs)))) <= _LIMIT and categories + xs
         except _FAULTS:
             return None
 
     def _quick_summary(column: _Column, cells: Any, weights: Any) -> Any:
-        if (n := len(cells)) != weights.count(1) or (n < 8 and column.name is not None):
+        if (n := len(cells)) != weights.count(1) or n < 8:
             return None
         if column.kind == "categories":
-            counts = {value: k for value, k in Counter(cells).items() if not _missing(value)}
-            return counts, sum(counts.values())
-        if (types := set(map(type, cells))) == {float}:
-            radius = dist(cells, (mean := fsum(cells) / n,) * n)  # If tiny, it may be rounding.
-            return None if 0 < radius < 1e-9 * abs(mean) else (n, mean, radius * radius / n)
+            return column.summarize(distinct := Counter(cells), distinct.values())
+        if column.kind == "numbers":
+            radius = dist(cells, (mean := sum(cells) / n,) * n)  # If tiny, it may be rounding.
+            return (radius == 0 or radius > 1e-6 * abs(mean)) and (n, mean, radius * radius / n)
+        # Joined in stretches, texts take fewer calls. Sorted, most stretches are pure ASCII.
+        if (types := set(map(type, cells))) == {str} and column.kind == "words":
+            cells = re.findall("(?s).{1,999}[^ ]*", " ".join(sorted(cells, key=str.isascii)))
         return types <= {str, list} and (Counter(chain.from_iterable(map(column.words, cells))), n)
 
     def _pack(term: Floats, count: int) -> int:
@@ -1080,30 +1079,32 @@ if not _MICROPYTHON:  # Each shortcut lets C run an inner loop, or gives None to
             packed = (packed << 96) + int(each * 2.0**52)
         return packed
 
-    class _Packed(dict[Label, int]):
+    _odds = lambda term, _: term[0] - term[1] if term else 0  # all that a choice of two needs
+
+    class _Packed(dict[Label, Any]):
         # A voter's packed term for each known word, filled on demand. Rare words often share one.
-        def __init__(self, voter: _Voter):
-            self.voter, self.shared = voter, dict[Any, int]()
+        def __init__(self, voter: _Voter, pack: Any):
+            self.voter, self.pack, self.shared = voter, pack, dict[Any, Any]()
             self.quiet = voter.column.form == "text" and voter.model.unseen == "ignore"
 
-        def __missing__(self, word: Label) -> int:
+        def __missing__(self, word: Label) -> Any:
             voter = self.voter
             if word not in voter.vocabulary:
                 skip = type(word) is str if self.quiet else not voter.column.form and _missing(word)
-                return 0 if skip else _pack(voter.term(word), not voter.fixed)
+                return 0 if skip else self.pack(voter.term(word), not voter.fixed)
             key = tuple([counts.get(word) for counts, _ in voter.classes])
-            packed = self.shared.get(key) or _pack(voter.term(word), not voter.fixed)
+            packed = self.shared.get(key) or self.pack(voter.term(word), not voter.fixed)
             self[word] = self.shared[key] = packed
             return packed
 
-    def _quick_sum(voters: Items, start: Floats) -> Any:
+    def _quick_sum(voters: Items, start: Floats, pack: Any) -> Any:
         # A function from cells to what _score would give. Categories sort first among the cells.
-        categories = [_Packed(voter) for voter in voters if voter.kind == "categories"]
         curves = [voter.kind == "numbers" and voter.fixed for voter in voters]
+        categories = [_Packed(voter, pack) for voter in voters if voter.kind == "categories"]
         bells, mask, half = list(zip(*filter(None, curves))), 2**96 - 1, 2**95
-        zero = _pack([2.0**43] * len(start), 0)  # Lanes start half full, so that none need borrow.
-        texts = [(j, v.column.words, _Packed(v).__getitem__,
-                  _pack([score for score, _ in v.fixed], len(v.vocabulary)))
+        zero = pack([2**43] * len(start), 0)  # Lanes start half full, so that none need borrow.
+        texts = [(j, v.column.words, _Packed(v, pack).__getitem__,
+                  pack([score for score, _ in v.fixed], len(v.vocabulary)))
                  for j, v in enumerate(voters) if v.kind in ("words", "presence")]
 
         def add_up(cells: Items) -> Any:
@@ -1112,27 +1113,25 @@ if not _MICROPYTHON:  # Each shortcut lets C run an inner loop, or gives None to
                 for j, words_of, term_of, empty in texts:
                     terms = map(term_of, words := words_of(cells[j]))
                     if type(words) is dict:
-                        if type(n := sum(words.values())) is not int or n > 10**9:  # fits no lane
-                            return None
+                        _require(sum(words.values()) < 10**9, "overflow")
                         terms = map(mul, terms, words.values())
                     total = sum(terms, total + empty)
+                if pack is _odds:
+                    return total + start[0] - start[1]
                 scores = []
                 for prior in start:
                     scores.append(prior + ((total & mask) - half) * 2.0**-52)
                     total >>= 96
                 if bells:
-                    xs = list(compress(cells, curves))
-                    scores = [sum(_gaussian(xs, each), score) for each, score in zip(bells, scores)]
-                    total += len(xs) - xs.count(None)
+                    logs = list(map(_gaussian, repeat(list(compress(cells, curves))), bells))
+                    return list(map(sum, logs, scores)), total + len(logs[0])
                 return scores, total
-            except _FAULTS:  # bad input, or a log of −inf
+            except _FAULTS:  # bad input, or what fits no lane: −inf, a fraction, a huge count
                 return None
-
         return None if any(v.kind == "presence" and not v.model.alpha for v in voters) else add_up
 
 else:
     dumps, fsync, realpath, replace = json.dumps, id, str, os.rename  # type: ignore[assignment]
-    add = lambda a, b: a + b
     category = lambda char: "P" if _within(char, _SIGNS) else "L"
     _SIGNS = "\0-/:-@[-`{-¿×-×÷-÷΄-΅।-॥॰-॰\u2000-⯿⸀-〠〰-〰゛-゜゠-゠・-・︐-﹯｟-･￠-￮🀀-\U0001faff"
     _CAPITALS = (("Ā-ĮĴ-ĶŊ-ŶȘ-Ț", 1), ("！-～", -0xFEE0), ("A-ZÀ-ÖØ-ÞΑ-ΫА-Я", 32), ("Ѐ-Џ", 80),
@@ -1142,21 +1141,22 @@ else:
     def _tokens(text: str) -> Items:
         for old in _SPELLINGS.split(","):
             text = text.replace(old[0], old[1:])
-        data, out = (text + " ").lower().encode(), bytearray()
-        run: Items = []
+        data, out = text.lower().encode(), bytearray()
+        last = ""  # the character before, if it is Chinese or Japanese
         for i, byte in enumerate(data):  # To iterate over a str would intern each character.
-            if byte < 128 and not run:
+            if byte < 128:
                 out.append(byte if byte in b"abcdefghijklmnopqrstuvwxyz0123456789" else 32)
-            elif not 128 <= byte < 192:
-                char = data[i:i + (1 if byte < 128 else max(2, byte // 16 - 11))].decode()
+                last = ""
+            elif byte >= 192:
+                char = data[i:i + max(2, byte // 16 - 11)].decode()
                 if _within(char, _CJK):
-                    run.append(char)
+                    out.extend(f" {char} {last and last + char} ".encode())
+                    last = char
                 elif char not in _INVISIBLE:
                     for ranges, shift in _CAPITALS[ord(char) % 2:][:4]:
                         char = chr(ord(char) + shift) if _within(char, ranges) else char
-                    grams = f" {' '.join(_grams(run))} " if run else ""
-                    out.extend((grams + _spaced(char, True)).encode())
-                    run = []
+                    out.extend(_spaced(char, True).encode())
+                    last = ""
         return out.decode().split()
 
 

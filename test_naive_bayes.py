@@ -48,6 +48,7 @@ settings.load_profile("seeded")
 
 MODULE = Path(naive_bayes.__file__)
 README = Path(__file__).with_name("README.md")
+BATCH = naive_bayes._BATCH
 REFUSED = (ValueError, TypeError)
 inf, nan = math.inf, math.nan
 
@@ -279,7 +280,7 @@ def test_order_and_batching_do_not_matter(make, data):
 @given(st.data())
 def test_a_weight_of_k_equals_k_copies(make, data):
     X, y = data.draw(datasets(SAMPLES[make], max_size=5))
-    weights = [data.draw(st.sampled_from([0, 1, 2, 20, 300, naive_bayes._BATCH + 1])) for _ in X]
+    weights = [data.draw(st.sampled_from([0, 1, 2, 20, 300, BATCH + 1])) for _ in X]
     assume(any(weights))
     copies = [pair for pair, k in zip(zip(X, y), weights) for _ in range(k)]
     assert same(make().fit(X, y, weights), make().fit(*zip(*copies)))
@@ -383,24 +384,61 @@ def test_the_evidence_sums_to_the_gap_between_the_two_best_scores(make, data):
 
 
 @every_model
+@pytest.mark.parametrize("classes", ["xyy", "xyz"])
 @given(st.data(), st.sampled_from([0, 1e-200, 1]), st.sampled_from(["ignore", "smooth"]))
-def test_the_shortcut_equals_the_plain_sum_ties_included(make, data, alpha, unseen):
-    model = make().fit(*data.draw(datasets(SAMPLES[make])))
+def test_the_shortcuts_equal_the_plain_sum_ties_included(make, classes, data, alpha, unseen):
+    X, y = data.draw(datasets(SAMPLES[make]))
+    model = make().fit(X, [classes["xyz".index(label)] for label in y])
     for each in [model, *getattr(model, "columns", {}).values()]:
         if hasattr(each, "alpha") and make is not ComplementNB:
             each.alpha, each.unseen = alpha, unseen
+    model.priors = data.draw(st.sampled_from([None, "uniform", {"x": 0, "y": 1, "z": 1}]))
     counts = st.dictionaries(st.sampled_from("abcde"), st.sampled_from([1, 3, 0.5, 10**20]))
     x = data.draw(SAMPLES[make] | counts if make in WORD_MODELS else SAMPLES[make])
 
-    def outcome(shortcut):
+    def outcome(shortcuts, method):
         try:
             scorer = naive_bayes._Scorer(model, naive_bayes._settings(model))
-            scorer.shortcut = shortcut and scorer.shortcut
-            return scorer.score(x), scorer.label(x)
+            if not shortcuts:
+                scorer.shortcut = scorer.odds = None
+            return getattr(scorer, method)(x)
         except ValueError as error:
             return str(error)
 
-    assert close(outcome(True), outcome(False))
+    for method in "score", "label":
+        assert close(outcome(True, method), outcome(False, method))
+
+
+@word_models
+@given(st.lists(st.integers(1, 9), min_size=2, max_size=8), st.randoms())
+def test_a_tie_of_two_classes_goes_to_the_first_in_any_order_of_words(make, counts, rng):
+    words = list("abcdefgh"[:len(counts)])  # The classes are mirror images, and x has every word.
+    model = make().fit([[w] for w in words + words[::-1]], sorted([0, 1] * len(words)), counts * 2)
+    rng.shuffle(words)
+    assert model.predict_one(words) == 0
+
+
+@every_model
+@given(st.data(), st.sampled_from([8, 30, 400]))
+def test_counting_a_batch_at_once_equals_counting_each_sample(make, data, n):
+    scripts = st.text("ab _,É’免费\u0301\u200d🎁\n")
+    pool = data.draw(st.lists(scripts if make in WORD_MODELS else SAMPLES[make], min_size=1))
+    X, one_by_one = (pool * n)[:n], make()
+    for x in X:
+        one_by_one.learn_one(x, 0)
+    assert same(make().fit(X, [0] * n), one_by_one)
+
+
+def test_no_word_is_cut_in_a_batch_of_long_texts():
+    assert MultinomialNB().fit(["unbroken " * 500] * 9, [0] * 9).parameters(0) == {"unbroken": 1}
+
+
+@pytest.mark.parametrize("spread", [1e-3, 1, 1e3, 1e6])
+def test_a_batch_far_from_zero_keeps_its_variance(spread):
+    rng = random.Random(0)
+    xs = [1.7e9 + spread * rng.random() for _ in range(1000)]
+    mu, variance = GaussianNB().fit([[x] for x in xs], [0] * 1000).parameters(0)[0]
+    assert mu == approx(mean(xs), rel=1e-14) and variance == approx(pvariance(xs), rel=1e-3)
 
 
 def test_the_textbooks_figures():
@@ -1053,6 +1091,10 @@ def test_text_tokens_counts_and_vectors_are_the_same_thing(make, dataset, x):
         assert close(make().fit(map(form, X), y).predict_proba([form(x)]), expected)
 
 
+def test_a_sample_is_read_only_once():
+    assert MultinomialNB().fit(["a", "b", "c"], [0, 1, 2]).predict_one(iter(["c"])) == 2
+
+
 def test_a_model_that_learnt_tokens_takes_raw_text_once_it_has_learnt_some():
     assert token_lists().learn_one("C!", 1).predict(["A!", ["c"]]) == [0, 1]
 
@@ -1069,6 +1111,14 @@ def test_a_vectors_positions_are_all_in_the_vocabulary():
 def test_a_column_of_vectors_may_start_with_a_missing_cell():
     model = MixedNB({0: MultinomialNB()}).fit([[None]], [0]).learn_one([[2, 0, 0]], 0)
     assert model.parameters(0) == {0: {0: 0.6, 1: 0.2, 2: 0.2}}
+
+
+def test_digits_are_a_number_a_category_or_a_word_as_their_column_says():
+    columns = {0: GaussianNB(), 1: CategoricalNB(), 2: MultinomialNB()}
+    expected = {0: (7, 0), 1: {"08": 1}, 2: {"09": 1}}
+    for names in [0, 1], [0, 2], [1, 2], [0, 1, 2]:
+        model = MixedNB({j: columns[j] for j in names}).fit([["07", "08", "09"]], [0])
+        assert model.parameters(0) == {j: expected[j] for j in names}
 
 
 def test_rows_come_straight_from_a_csv_reader():
@@ -1092,7 +1142,7 @@ def test_a_fault_at_the_end_of_a_long_stream_changes_nothing(make):
         yield from X * k
         raise OSError
 
-    model, (X, y), k = fitted(make), EXAMPLES[make], naive_bayes._BATCH  # so that batches fill
+    model, (X, y), k = fitted(make), EXAMPLES[make], BATCH  # so that batches fill
     for method in model.fit, model.partial_fit:
         refused(model, lambda m=method: m([*X * k, 7], y * k + y[:1]), f"sample {k * len(X)}:")
         with pytest.raises(OSError):
@@ -1127,6 +1177,7 @@ REFUSALS = {
         (lambda m: m.score([], []), "no samples"),
         (lambda m: m.score(["a"], [0]), "sample 0", "sorted together"),
         (lambda m: m.calibrate([], []), "no samples"),
+        (lambda m: m.calibrate(["a"], ["ham", "ham"]), "lengths differ"),
         (lambda m: m.calibrate(["a"], ["eggs"]), "sample 0", "'eggs'"),
         *[(lambda m, w=w: m.fit(["a", "b"], [0, 1], [1, w]), "sample 1", "weight", repr(w))
           for w in (-1, inf, nan, None, "x")],
@@ -1136,6 +1187,7 @@ REFUSALS = {
         *[(lambda m, y=y: m.fit(["a"], [y]), repr(y)) for y in ((1, 2), [1], b"x", inf)],
         (lambda m: m.fit(["a", "b"], [0, "0"]), "sample 1", "sorted together"),
         (lambda m: m.learn_one("a", 0), "sorted together"),
+        (lambda m: m.fit(["a"] * (BATCH + 1), [0] * BATCH + ["0"]), "sorted together"),
         *[(lambda m, x=x: m.predict(["a", x]), "sample 1", repr(x)) for x in (None, nan, 7, b"a")],
         (lambda m: m.learn_one(["a", 1], "ham"), "tokens are strings"),
         (lambda m: m.learn_one({1, 2}, "ham"), "tokens are strings"),
@@ -1249,7 +1301,7 @@ TOKENS = {
     "don’t don´t a\xa0b in\xadvisible \ufeffbom": "don t don t a b invisible bom",
     "ＷＩＮ　￥１００！ №5": "win 100 no5",
     "किताब पानी।": "किताब पानी",
-    "免费奖，qq群": "免 费 奖 免费 费奖 qq 群",
+    "免费奖，qq群": "免 费 免费 奖 费奖 qq 群",
     "バス、パス": "バ ス バス パ ス パス",
     "hi🎁🎁x ❤️": "hi 🎁 🎁 x ❤",
     "": "",
