@@ -1031,7 +1031,7 @@ if not _MICROPYTHON:  # Each shortcut lets C run an inner loop, or gives None to
     fsync, realpath, replace = os.fsync, os.path.realpath, os.replace
     # ASCII bytes never occur inside another character in UTF-8, so this is safe for any script.
     _ASCII = re.sub(rb"[^0-9a-z\x80-\xff]", b" ", bytes(range(256)).lower())
-    _PLAIN = "\0-\x7fà-öø-ıĵ-ľł-ňŋ-žά-ώа-џ"  # Once case is folded, these need no more than ASCII.
+    _PLAIN = "\0-\x7fà-öø-ıĵ-ľł-ňŋ-žά-ώа-џ\u0901-\u0939\u093e-\u094d"  # as easy as ASCII, if folded
     _RARE, _ODD = re.compile(f"[^{_PLAIN}]"), re.compile(rf"[^{_PLAIN}\w]")
     _RUN, _spaced = re.compile(f"([{_CJK}][{_CJK}]*)"), lru_cache(1024)(_spaced)
 
@@ -1084,7 +1084,7 @@ if not _MICROPYTHON:  # Each shortcut lets C run an inner loop, or gives None to
     class _Packed(dict[Label, Any]):
         # A voter's packed term for each known word, filled on demand. Rare words often share one.
         def __init__(self, voter: _Voter, pack: Any):
-            self.voter, self.pack, self.shared = voter, pack, dict[Any, Any]()
+            self.voter, self.pack, self.shared = voter, pack, {}  # type: ignore[var-annotated]
             self.quiet = voter.column.form == "text" and voter.model.unseen == "ignore"
 
         def __missing__(self, word: Label) -> Any:

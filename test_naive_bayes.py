@@ -1318,6 +1318,12 @@ def test_texts_joined_by_a_space_give_the_tokens_of_each(texts):
     assert tokenize(" ".join(texts)) == [token for text in texts for token in tokenize(text)]
 
 
+def test_a_rare_character_elsewhere_in_a_text_changes_no_token():
+    for code in range(0x1000):
+        text = f"{chr(code)}a{chr(code)}"
+        assert tokenize(text) == tokenize(text + " …")
+
+
 def test_chinese_needs_no_segmenter():
     model = MultinomialNB().fit(["免费领取大奖", "明天下午开会"], ["spam", "ham"])
     assert model.predict_one("免费大奖") == "spam"
