@@ -10,6 +10,7 @@ in turn, with tokenizing and validation included.
 
 import argparse
 import csv
+import gc
 import gzip
 import json
 import random
@@ -20,6 +21,7 @@ import time
 import tracemalloc
 import warnings
 from collections import namedtuple
+from functools import partial
 from pathlib import Path
 from string import ascii_lowercase
 
@@ -35,7 +37,6 @@ sys.path.insert(0, str(ROOT))
 import naive_bayes as nb  # noqa: E402
 
 Data = namedtuple("Data", "name kind X y test_X test_y")
-ONLINE_SAMPLES = 300
 
 
 # ---- Data
@@ -145,9 +146,9 @@ def batch_run(model, data):
     return times, accuracy(guesses, data.test_y)
 
 
-def online_run(model, data):
-    X, y = data.X[:ONLINE_SAMPLES], data.y[:ONLINE_SAMPLES]
-    questions = (data.test_X * ONLINE_SAMPLES)[:len(X)]
+def online_run(model, data, samples):
+    X, y = data.X[:samples], data.y[:samples]
+    questions = (data.test_X * samples)[:len(X)]
     if data.kind in ("numbers", "categories"):  # river takes only dicts
         X, questions = [[dict(enumerate(row)) for row in rows] for rows in (X, questions)]
 
@@ -160,7 +161,7 @@ def online_run(model, data):
     first, guesses = timed(list, map(model.predict_one, questions))
     later, _ = timed(list, map(model.predict_one, questions))
     times = {"learn + predict one": loop, "first predict_one": first, "predict_one": later}
-    return times, accuracy(guesses, (data.test_y * ONLINE_SAMPLES)[:len(X)])
+    return times, accuracy(guesses, (data.test_y * samples)[:len(X)])
 
 
 def race(data, name, run, peer, rounds):
@@ -170,6 +171,13 @@ def race(data, name, run, peer, rounds):
         a, b = [min(times[work] for times, _ in side) for side in zip(*runs)]
         print(f"{data.name:22}{name:15}{work:21}{a * 1e3:9.2f} ms ({our_accuracy:.3f})  "
               f"{peer.__name__[5:]:8}{b * 1e3:9.2f} ms ({peer_accuracy:.3f}) {b / a:7.2f}x")
+
+
+def race_all(data, rounds):
+    for name in model_names(data):
+        race(data, name, batch_run, from_sklearn, rounds)
+        slow = name in ("ComplementNB", "BernoulliNB")  # river would take minutes over 300 samples
+        race(data, name, partial(online_run, samples=40 if slow else 300), from_river, rounds)
 
 
 def race_imports(rounds):
@@ -196,13 +204,16 @@ def filter_by_command(data, folder):
     subprocess.run(command, input=new, capture_output=True, check=True)
 
 
-def time_alone(data, name, folder):
+def jobs_alone(data, name, folder):
+    """{work: function}, to be run in order on one new model."""
     _, _, X, y, test_X, test_y = data
     model, fresh, path = ours(data, name), lambda: ours(data, name), folder / "model.json"
     jobs = {
         "fit": lambda: model.fit(X, y),
         "fit, weighted": lambda: fresh().fit(X, y, [0.5 + i % 3 for i in range(len(y))]),
+        "first predict": lambda: model.predict(test_X),
         "predict": lambda: model.predict(test_X),
+        "first predict_proba": lambda: model.predict_proba(test_X),
         "predict_proba": lambda: model.predict_proba(test_X),
         "explain 100": lambda: list(map(model.explain, test_X[:100])),
         "merge": lambda: model.merge(model),
@@ -214,6 +225,7 @@ def time_alone(data, name, folder):
         tokens, vectorizer = list(map(nb.tokenize, X)), CountVectorizer(analyzer=list)
         matrix = vectorizer.fit_transform(tokens)
         jobs.update({
+            "fit + score, text": lambda: fresh().fit(X, y).score(X, y),
             "fit + score, tokens": lambda: fresh().fit(tokens, y).score(tokens, y),
             "fit + score, sparse": lambda: fresh().fit(matrix, y).score(matrix, y),
             "fit + score, fractions": lambda: fresh().fit(matrix / 3, y).score(matrix / 3, y),
@@ -222,8 +234,17 @@ def time_alone(data, name, folder):
             "prune": lambda: model.prune(300),
             "command line": lambda: filter_by_command(data, folder),
         })
-    for work, job in jobs.items():
-        print(f"{data.name:22}{name:15}{work:24}{timed(job)[0] * 1e3:9.2f} ms", flush=True)
+    return jobs
+
+
+def time_alone(data, name, rounds):
+    with tempfile.TemporaryDirectory() as folder:
+        runs = [{work: timed(job)[0] for work, job in jobs_alone(data, name, Path(folder)).items()}
+                for _ in range(rounds)]
+    right = ours(data, name).fit(data.X, data.y).score(data.test_X, data.test_y)
+    for work in runs[0]:
+        seconds = min(run[work] for run in runs)
+        print(f"{data.name:22}{name:15}{work:24}{seconds * 1e3:9.2f} ms ({right:.3f})")
 
 
 def peak_memory(model, data):
@@ -235,7 +256,7 @@ def peak_memory(model, data):
 
 
 def scaling(rounds):
-    usual = {"samples": 2000, "length": 30, "vocabulary": 2000, "classes": 3}
+    usual = {"samples": 2000, "length": 30, "vocabulary": 2000, "classes": 20}
 
     def cost(kind, sizes):
         data = generated(kind, **sizes)
@@ -264,17 +285,15 @@ def main():
     if args.scaling:
         return scaling(args.rounds)
     for data in map(load, args.files) if args.files else map(generated, ["text", "numbers"]):
-        names = model_names(data)
+        gc.freeze()  # Or whoever sets off a full collection pays for scanning the data.
+        name = model_names(data)[0]
         if args.alone or data.kind == "mixed":
-            with tempfile.TemporaryDirectory() as folder:
-                time_alone(data, names[0], Path(folder))
+            time_alone(data, name, args.rounds)
         elif args.memory:
-            a, b = [peak_memory(make(data, names[0]), data) / 1e6 for make in (ours, from_sklearn)]
-            print(f"{data.name:22}{names[0]:15}peak {a:.1f} MB, scikit-learn {b:.1f} MB")
+            a, b = [peak_memory(make(data, name), data) / 1e6 for make in (ours, from_sklearn)]
+            print(f"{data.name:22}{name:15}peak {a:.1f} MB, scikit-learn {b:.1f} MB")
         else:
-            for name in names:
-                race(data, name, batch_run, from_sklearn, args.rounds)
-            race(data, names[0], online_run, from_river, args.rounds)
+            race_all(data, args.rounds)
     if not args.alone and not args.memory:
         race_imports(args.rounds)
 
