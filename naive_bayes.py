@@ -700,8 +700,8 @@ class _Scorer:
         self.priors = _prior(samples, settings.get("priors"))
         self.start = _logs(self.priors) if "priors" in settings else [0.0] * len(samples)
         self.shortcut = not _MICROPYTHON and _quick_sum(self.voters, self.start, _pack)
-        two = self.shortcut and len(samples) == 2 and isinstance(model, _Counting)
-        self.odds = two and _quick_sum(self.voters, self.start, _odds)
+        two = not _MICROPYTHON and len(samples) == 2 and isinstance(model, _Counting)
+        self.odds = two and _quick_sum(self.voters, self.start, _odds)  # all that a label needs
 
     def index(self, label: Label) -> int:
         _require(label in self.labels, "no label {!r} has been learnt", label)
@@ -711,7 +711,7 @@ class _Scorer:
         for voter, cell in zip(self.voters, cells):
             yield from voter.votes(cell)
 
-    def score(self, x: Any, cells: Any = None) -> Any:
+    def score(self, x: Any, cells: Any = None) -> Any:  # Pass cells if x has been read already.
         cells = cells or self.read(x)
         scores, n = self.shortcut and self.shortcut(cells) or _score(self.start, self.votes(cells))
         best = max(scores)
@@ -761,8 +761,8 @@ def _at(what: str, which: Any, function: Any, *args: Any) -> Any:
 def _each(function: Any, X: Samples) -> Items:
     return [_at("sample", i, function, x) for i, x in enumerate(_items(X))]
 
-def _zip(X: Samples, y: Samples) -> Samples:
-    why, others = "lengths differ: X, y or weights", iter(_items(y))
+def _zip(X: Samples, y: Samples) -> Samples:  # zip(strict=True), for any runtime and container
+    why, others = "lengths differ in lists that must match, like X, y and weights", iter(_items(y))
     for x in _items(X):
         _require((other := next(others, why)) is not why, why)
         yield x, other
@@ -1051,7 +1051,7 @@ if not _MICROPYTHON:  # Each shortcut lets C run an inner loop, or gives None to
             tokens += next(pieces).split()
         return tokens
 
-    def _quick_cells(categories: Any, xs: Any) -> Any:
+    def _quick_cells(categories: Any, xs: Any) -> Any:  # Checks a tidy row all at once.
         try:
             fine = not categories or {str, int, bool}.issuperset(map(type, categories))
             return fine and hypot(*(xs := tuple(map(float, xs)))) <= _LIMIT and categories + xs
@@ -1079,7 +1079,7 @@ if not _MICROPYTHON:  # Each shortcut lets C run an inner loop, or gives None to
             packed = (packed << 96) + int(each * 2.0**52)
         return packed
 
-    _odds = lambda term, _: term[0] - term[1] if term else 0  # all that a choice of two needs
+    _odds = lambda term, _: term[0] - term[1] if term else 0  # A float adds faster than lanes.
 
     class _Packed(dict[Label, Any]):
         # A voter's packed term for each known word, filled on demand. Rare words often share one.
@@ -1098,7 +1098,7 @@ if not _MICROPYTHON:  # Each shortcut lets C run an inner loop, or gives None to
             return packed
 
     def _quick_sum(voters: Items, start: Floats, pack: Any) -> Any:
-        # A function from cells to what _score would give. Categories sort first among the cells.
+        # A function from cells, categories first, to what _score would give, or to the log-odds.
         curves = [voter.kind == "numbers" and voter.fixed for voter in voters]
         categories = [_Packed(voter, pack) for voter in voters if voter.kind == "categories"]
         bells, mask, half = list(zip(*filter(None, curves))), 2**96 - 1, 2**95
