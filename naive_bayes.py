@@ -964,7 +964,7 @@ def _restore(cls: type[Self], parse: Any, source: Any) -> Self:
         d = parse(source)
         _require(d["format"] == 1, "expected format 1, not {!r}", d["format"])
         model, labels, saved = _build(cls, d["settings"]), d["labels"], d["columns"]
-        samples = _counts([_label(y, labels) for y in labels], d["samples"])
+        samples = _counts(lambda y: _label(y, labels), labels, d["samples"])
         columns = _columns(model, {each["name"]: 0 for each in saved}) if saved or labels else []
         _require(_settings(model) == d["settings"], "bad shape")
         for column, each in _zip(columns, saved):
@@ -976,7 +976,7 @@ def _restore(cls: type[Self], parse: Any, source: Any) -> Self:
                 if column.kind == "numbers":
                     column.add(y, (_stored(a), _stored(_number(b, "a mean"), -inf), _stored(c)))
                 else:
-                    counts = _counts([words[_stored(i)] for i in a], b)
+                    counts = _counts(lambda i: words[_stored(i)], a, b)  # noqa: B023
                     column.classes[y] = column.check(counts, _stored(c or 0), samples[y])
         model._tally = _Tally(columns, samples)
         model._calibration = None if d["calibration"] is None else _stored(d["calibration"], 1e-30)
@@ -984,8 +984,8 @@ def _restore(cls: type[Self], parse: Any, source: Any) -> Self:
         raise ValueError(f"not a saved model: {type(error).__name__}: {error}") from None
     return model
 
-def _counts(keys: Items, values: Items) -> Counts:
-    counts = dict(zip(keys, map(_stored, values)))
+def _counts(key: Any, keys: Items, values: Items) -> Counts:
+    counts = dict(zip(map(key, keys), map(_stored, values)))
     _require(len(counts) == len(keys) == len(values) and all(values), "bad shape")
     return counts
 
