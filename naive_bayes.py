@@ -63,7 +63,7 @@ import os
 import sys
 from math import exp, inf, log, nan, pi
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 __all__ = ["BernoulliNB", "CategoricalNB", "ComplementNB", "Explanation", "GaussianNB", "MixedNB",
            "MultinomialNB", "NaiveBayes", "tokenize"]
 
