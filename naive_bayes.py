@@ -456,7 +456,7 @@ class Explanation:
         ranks = _best(dict(enumerate(scorer.score(x)[0])), 2)
         a, b = ranks[0][0], ranks[-1][0]
         self.label, self.against = scorer.labels[a], None if a == b else scorer.labels[b]
-        odds = {None: scorer.start[a] - scorer.start[b]}
+        odds: Counts = {None: scorer.start[a] - scorer.start[b]}
         self.unseen: list[Label] = []
         for feature, _, term in scorer.votes(scorer.read(x)):
             if term:
