@@ -492,7 +492,7 @@ class _Tally:
         batches: Data = {}  # {y: [(weight, cells), ...]}
         read: Any = None
         weighted = enumerate(pairs) if weights is None else _zip(weights, pairs)
-        for i, (weight, (x, label)) in enumerate(weighted):
+        for i, (weight, (x, label)) in enumerate(weighted):  # With no weights, weight is a filler.
             try:
                 if not (weight := 1 if weights is None else _amount(weight, "a weight")):
                     continue
@@ -809,7 +809,7 @@ def _reader(model: Any, columns: Items, learning: bool) -> Any:
     wanted, width = set(names), len(names) if names == tuple(range(len(names))) else None
     wordless, k = kinds[-1] in ("categories", "numbers"), kinds.count("categories")
 
-    def read(x: Any) -> Items:
+    def read(x: Any) -> Samples:
         if type(x) in (list, tuple) and len(x) == width:
             cells = tuple(x)
         else:
@@ -825,7 +825,7 @@ def _reader(model: Any, columns: Items, learning: bool) -> Any:
     return read
 
 def _cell(column: _Column, x: Any, learning: bool) -> Any:
-    # A number, a category, text, tokens or {word: count}; or None if the cell is missing.
+    # A number, a category, text, tokens or {word: count}. If missing: None, or NaN for a number.
     if column.kind == "numbers":
         return _number(x, "the value")
     if column.name is not None and _missing(x):
