@@ -1,12 +1,6 @@
 # SPDX-License-Identifier: MIT-0
 """Naive Bayes classifiers for text and tables, in one file with no dependencies.
 
-    >>> spam_filter = MultinomialNB().fit(
-    ...     ["win cash now", "cash prize", "lunch at noon", "see you now"],
-    ...     ["spam", "spam", "ham", "ham"])
-    >>> spam_filter.predict(["Win a prize!", "Lunch now?"])
-    ['spam', 'ham']
-
 Which class y does a sample x belong to? Bayes' rule turns the question round:
 
     P(y | x) = P(y) P(x | y) / P(x)
@@ -24,424 +18,2591 @@ L = 7 log θ + 3 log(1 − θ), and dL/dθ = 7/θ − 3/(1 − θ) is zero at θ
 under Σθ = 1, the answer is still count / total. So learning is counting.
 
 But then a count of 0 is a probability of 0, and one word would veto a class whatever the others
-say. Smoothing adds α imagined observations of each outcome; with α = 1, black gets 8/12:
+say. Smoothing adds α imagined observations of each outcome; with α = 1, black gets 8/12.
 
-    >>> draws = [["black"]] * 7 + [["white"]] * 3
-    >>> for alpha in (0, 1):
-    ...     print(MultinomialNB(alpha).fit(draws, ["urn"] * 10).parameters("urn")["black"])
-    0.7
-    0.6666666666666666
-
-The models differ only in P(x_j | y):
+The models differ only in the likelihood, P(x_j | y):
 
     MultinomialNB   text, by how often each word occurs: the first to try
-    ComplementNB    text with many classes, or classes of unequal size
+    ComplementNB    text in many classes, by how rare each word is in the other classes
     BernoulliNB     short text or yes/no features, by which words occur and which do not
     CategoricalNB   rows of categories
     GaussianNB      rows of numbers
     MixedNB         rows with columns of any of these kinds
 
-The method leaves some choices open:
-* A number is scored by the normal density. The cumulative area, which some tutorials use, favours
-  whichever class has the lowest mean.
-* A variance has a floor, or a class that showed one value would rule out every other. The floor
-  comes from its own column, so units do not matter, and is too low to touch ordinary data. A column
-  that holds one value throughout cannot tell classes apart, and casts no vote. A class with no
-  value in a column takes the column's overall mean and variance, for want of its own.
-* Unseen words and categories cast no vote. unseen="smooth" gives them the estimate for a count of
-  0 instead, which leans toward the class that has seen least and is usually less accurate.
-* Missing cells are left out. Summed over all that it might hold, a cell's probability is 1.
-* With α = 0, what a class never showed is impossible: a score of −inf, a probability of exactly 0.
-  What is undefined (0/0, a zero variance, every class impossible) is a ValueError, never a NaN.
-* Ties go to the first label in classes_, not to whichever happened to be learnt first.
+The method comes first in this file, and runs alone if you cut the file at "End of the method".
+The public classes above come after that. They read your data, and hand it to the method.
 """
-# The mathematics comes first, and all from "Keeping counts" on can be skipped. To port the method,
-# add _Column.summarize, which counts, and _Voter.votes, which turns a sample into terms.
+
+from math import exp, log, pi
+
+TYPE_CHECKING = False  # Type checkers take it as true. Only they need the names below.
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Mapping, Sequence
+    from typing import Any, Literal, Union
+
+    Label = Union[str, float]  # names a class
+    Word = Union[str, float]  # a word, a word's id, or a category
+    Bag = dict[Word, float]  # how often each word occurs. Every count is above 0.
+    Priors = Union[None, Literal["uniform"], Mapping[Any, float]]
+    Unseen = Literal["ignore", "smooth"]
+
+_INFINITY = float("inf")
+_TIE = 1e-14  # the share of a score that may be only rounding error
+
+
+# ==== Bayes' rule =================================================================================
+
+
+class _Classifier:
+    """Bayes' rule over some features, each of which has its own likelihood.
+
+    A sample x has one value for each feature. A whole text is one feature, given as a bag of words.
+    A missing value is None, and is left out: summed over all that it might be, its chance is 1.
+
+    >>> spam_filter = _Classifier([_Multinomial(alpha=1)])
+    >>> spam_filter.learn([{"win": 2, "cash": 1}], "spam")
+    >>> spam_filter.learn([{"lunch": 1}], "ham")
+    >>> spam_filter.predict([{"win": 1}])
+    'spam'
+    >>> round(spam_filter.posterior([{"win": 1}])["spam"], 3)  # 3/6 against 1/4
+    0.667
+
+    >>> weather = _Classifier([_Gaussian(), _Categorical()])
+    >>> for x, y in [([25, "sun"], "out"), ([21, None], "out"), ([8, "rain"], "in")]:
+    ...     weather.learn(x, y)
+    >>> weather.predict([9, "rain"])
+    'in'
+    """
+
+    def __init__(self, likelihoods: "Sequence[_Likelihood]", priors: "Priors" = None) -> None:
+        self.likelihoods = likelihoods
+        self.priors = priors
+        self.use_prior = True  # The complement model, as published, leaves the prior out.
+        self.samples: dict[Label, float] = {}  # m_y, the number (total weight) of class y's samples
+
+    def learn(self, x: "Sequence[object]", y: "Label", weight: float = 1) -> None:
+        """Count a sample of class y. A weight of k, which is above 0, stands for k copies."""
+        self.samples[y] = self.samples.get(y, 0) + weight
+        for likelihood, x_j in zip(self.likelihoods, x):
+            if x_j is not None:
+                likelihood.learn(x_j, y, weight)
+
+    def classes(self) -> "list[Label]":
+        """Return the labels in the order of all scores: numbers by value, text by code point."""
+        return sorted(self.samples)
+
+    def prior(self) -> "list[float]":
+        """Return P(y) = m_y / Σ m for each class. Given priors take the place of the m_y."""
+        if self.priors is None:
+            weights = [self.samples[y] for y in self.classes()]
+        elif self.priors == "uniform":
+            weights = [1] * len(self.samples)
+        else:
+            weights = [self.priors[y] for y in self.classes()]
+        total = sum(weights)
+        return [weight / total for weight in weights]
+
+    def scores(self, x: "Sequence[object]") -> "list[float]":
+        """Return score(y) = log P(y) + Σ_j log P(x_j | y) for each class."""
+        scores = []
+        for y, prior in zip(self.classes(), self.prior()):
+            score = _log(prior) if self.use_prior else 0.0
+            for likelihood, x_j in zip(self.likelihoods, x):
+                if x_j is not None:
+                    score += likelihood.log_likelihood(x_j, y)
+            scores.append(score)
+        return _settle_ties(scores)
+
+    def predict(self, x: "Sequence[object]") -> "Label":
+        """Return the label with the highest score. A tie goes to the one that sorts first."""
+        scores = self.scores(x)
+        return self.classes()[scores.index(max(scores))]
+
+    def posterior(self, x: "Sequence[object]") -> "dict[Label, float]":
+        """Return P(y | x) for each class."""
+        return dict(zip(self.classes(), map(exp, _log_posterior(self.scores(x)))))
+
+
+def _log_posterior(scores: "Sequence[float]") -> "list[float]":
+    """Return the log of P(y | x) = exp(score(y)) / Σ_k exp(score(k)) for each class."""
+    top = max(scores)  # Subtracting it changes no ratio, and stops the sum underflowing to 0.
+    log_sum = log(sum([exp(score - top) for score in scores]))
+    return [score - top - log_sum for score in scores]
+
+
+def _settle_ties(scores: "Sequence[float]") -> "list[float]":
+    """Let scores that tie for first place be equal: 1/2 × 1/3 is 1/6, however the logs round."""
+    top = max(scores)
+    if top == -_INFINITY:
+        raise ValueError("the sample is impossible in every class (0/0): raise alpha or the priors")
+    # The cap, 1e-10, stops a far outlier, which drags all scores down alike, hiding a real gap.
+    rounding = min(_TIE * abs(top), _TIE * 1e4)
+    return [top if top - score <= rounding else score for score in scores]
+
+
+def _log(p: float) -> float:
+    """Return log p. With α = 0, what a class never showed is impossible, and its log is −∞."""
+    return log(p) if p else -_INFINITY
+
+
+class _Likelihood:
+    """What one feature has learnt, and the P(x | y) that follows. Here x is that feature's value.
+
+    An estimate of 0/0 or a variance of 0 gives no NaN, because Python refuses to divide by 0.
+    A port to another language must check those divisors itself.
+    """
+
+    def learn(self, x: "Any", y: "Label", weight: float) -> None:
+        raise NotImplementedError
+
+    def log_likelihood(self, x: "Any", y: "Label") -> float:
+        raise NotImplementedError
+
+    def clear_cache(self) -> None:
+        """Drop whatever was kept only for speed. Call this after changing a setting."""
+
+
+# ==== The likelihoods of words and categories =====================================================
+
+
+class _Counts(_Likelihood):
+    """Words counted by class. Each subclass says what it counts, and how counts give a chance φ."""
+
+    def __init__(self, alpha: float = 1, unseen: "Unseen" = "ignore") -> None:
+        self.alpha = alpha
+        self.unseen = unseen
+        self.counts: dict[Label, Bag] = {}  # n_wy, the count of word w in class y
+        self.totals: dict[Label, float] = {}  # n_y, what class y's counts are out of
+        self.vocabulary: Bag = {}  # the V known words, each with Σ_y n_wy
+        self.total: float = 0  # Σ_y n_y. Of the five models, only the complement uses these sums.
+
+    def add(self, words: "Bag", out_of: float, y: "Label", weight: float) -> None:
+        """Add weight × words to class y's counts, and weight × out_of to its total."""
+        counts = self.counts.setdefault(y, {})
+        vocabulary = self.vocabulary
+        for w, x_w in words.items():
+            n = weight * x_w
+            counts[w] = counts.get(w, 0) + n
+            vocabulary[w] = vocabulary.get(w, 0) + n
+        self.totals[y] = self.totals.get(y, 0) + weight * out_of
+        self.total += weight * out_of
+
+    def in_class(self, w: "Word", y: "Label") -> "tuple[float, float]":
+        """Return w's count in class y, and what that is out of."""
+        if y not in self.counts:  # The feature was always missing. Smoothing will even things out.
+            return 0, 0
+        return self.counts[y].get(w, 0), self.totals[y]
+
+    def in_others(self, w: "Word", y: "Label") -> "tuple[float, float]":
+        """Return w's count in all the other classes together, and what that is out of."""
+        n_wy, n_y = self.in_class(w, y)
+        return self.vocabulary[w] - n_wy, self.total - n_y
+
+    def has_vote(self, w: "Word") -> bool:
+        """Say whether w has a say. By default, a word that no class has shown casts no vote.
+
+        unseen="smooth" gives it the estimate for a count of 0 instead. That leans toward the class
+        that has seen least, and is usually less accurate.
+        """
+        return w in self.vocabulary or (self.unseen == "smooth" and len(self.vocabulary) > 0)
+
+    def phi(self, n_wy: float, n_y: float) -> float:
+        """Return the smoothed chance of a word that was counted n_wy times out of n_y."""
+        raise NotImplementedError
+
+    def term(self, w: "Word", y: "Label") -> float:
+        """Return log φ_wy, which is what one occurrence of w adds to class y's score."""
+        n_wy, n_y = self.in_class(w, y)
+        return _log(self.phi(n_wy, n_y))
+
+
+class _Multinomial(_Counts):
+    """A text is a run of throws of its class's die, which has a face for each known word."""
+
+    def learn(self, x: "Bag", y: "Label", weight: float) -> None:
+        """Count each occurrence of each word, out of all the words in the text."""
+        self.add(x, sum(x.values()), y, weight)
+
+    def phi(self, n_wy: float, n_y: float) -> float:
+        """Return φ_wy = (n_wy + α) / (n_y + αV)."""
+        V = len(self.vocabulary)
+        return (n_wy + self.alpha) / (n_y + self.alpha * V)
+
+    def log_likelihood(self, x: "Bag", y: "Label") -> float:
+        """Return log P(x | y) = Σ_w x_w log φ_wy, where x_w is how often w occurs in x.
+
+        The number of orders that the words could come in is the same for all y, and is left out.
+        """
+        return sum([x_w * self.term(w, y) for w, x_w in x.items() if self.has_vote(w)])
+
+
+class _Complement(_Multinomial):
+    """A word speaks for a class by being rare in all the others (Rennie et al., 2003).
+
+    Among many classes, each has about as much text outside it, so a small one is at no loss.
+    It needs α > 0, and ignores unseen words.
+    """
+
+    def term(self, w: "Word", y: "Label") -> float:
+        """Return −log φ, where φ is the multinomial estimate from every class but y."""
+        n_w_others, n_others = self.in_others(w, y)
+        return -log(self.phi(n_w_others, n_others))
+
+
+class _Bernoulli(_Counts):
+    """A text is one toss of a coin for each known word: the word is there, or it is not."""
+
+    def learn(self, x: "Bag", y: "Label", weight: float) -> None:
+        """Count each word once, out of one text. So n_wy of class y's n_y texts hold w."""
+        self.add(dict.fromkeys(x, 1), 1, y, weight)
+
+    def phi(self, n_wy: float, n_y: float) -> float:
+        """Return φ_wy = (n_wy + α) / (n_y + 2α). A coin has two sides to smooth."""
+        return (n_wy + self.alpha) / (n_y + 2 * self.alpha)
+
+    def log_absent(self, n_wy: float, n_y: float) -> float:
+        """Return log(1 − φ_wy), from the texts that lack w. 1 − φ would lose digits near φ = 1."""
+        lacking = max(n_y - n_wy, 0)  # Rounded fractional weights could take it just below 0.
+        return _log(self.phi(lacking, n_y))
+
+    def absences(self, x: "Bag", y: "Label") -> float:
+        """Return Σ log(1 − φ_wy) over the known words that x lacks."""
+        return sum(self.log_absent(*self.in_class(w, y)) for w in self.vocabulary if w not in x)
+
+    def log_likelihood(self, x: "Bag", y: "Label") -> float:
+        """Return log P(x | y) = Σ_{w in x} log φ_wy + Σ_{w not in x} log(1 − φ_wy)."""
+        presences = sum([self.term(w, y) for w in x if self.has_vote(w)])
+        return presences + self.absences(x, y)
+
+
+class _Categorical(_Counts):
+    """A category is one throw of its class's die, which has a face for each known category."""
+
+    beta: "float | None" = None  # a setting: the total of the imagined observations, if not αV
+
+    def learn(self, x: "Word", y: "Label", weight: float) -> None:
+        """Count the category once, out of one sample."""
+        self.add({x: 1}, 1, y, weight)
+
+    def phi(self, n_wy: float, n_y: float) -> float:
+        """Return φ_wy = (n_wy + α) / (n_y + β). These sum to 1 only if β = αV, the default."""
+        beta = self.alpha * len(self.vocabulary) if self.beta is None else self.beta
+        return (n_wy + self.alpha) / (n_y + beta)
+
+    def log_likelihood(self, x: "Word", y: "Label") -> float:
+        """Return log P(x | y) = log φ_xy."""
+        return self.term(x, y) if self.has_vote(x) else 0.0
+
+
+# ==== The likelihood of numbers ===================================================================
+
+
+class _Moments:
+    """The size, mean and variance of a group of numbers. A lone x is the group (1, x, 0).
+
+    The numbers are most likely under μ = Σx / n and σ² = Σ(x − μ)² / n: note n, not n − 1.
+    """
+
+    def __init__(self, n: float, mean: float, variance: float) -> None:
+        self.n = n
+        self.mean = mean
+        self.variance = variance
+        # In a long stream each step is too small for a float to take in, and the mean would stall.
+        # So what rounding leaves over is carried into the next step (Kahan, 1965).
+        self.mean_carry = 0.0
+        self.variance_carry = 0.0
+
+    def pool(self, other: "_Moments") -> "_Moments":
+        """Return the moments of two groups taken together (Chan et al., 1979).
+
+        Self is group 1 and other is group 2. They are shares p and q of the whole, and δ = μ₂ − μ₁.
+        Then μ = μ₁ + qδ, and σ² = pσ₁² + qσ₂² + pqδ² = σ₁² + q(σ₂² − σ₁² + pδ²).
+        The familiar Σx² / n − μ² would lose every digit on numbers far from 0, such as timestamps.
+        """
+        if other.n > self.n:  # A step from the larger group is the smaller step, and loses less.
+            return other.pool(self)
+        if not other.n:
+            return self
+        n = self.n + other.n
+        p = self.n / n
+        q = other.n / n
+        delta = other.mean - self.mean - self.mean_carry
+        mean_step = self.mean_carry + q * delta
+        variance_step = self.variance_carry + q * (other.variance - self.variance + p * delta**2)
+        pooled = _Moments(n, self.mean + mean_step, self.variance + variance_step)
+        pooled.mean_carry = mean_step - (pooled.mean - self.mean)
+        pooled.variance_carry = variance_step - (pooled.variance - self.variance)
+        return pooled
+
+
+_NO_NUMBERS = _Moments(0, 0.0, 0.0)
+_COARSE = 16  # A feature is coarse while it has shown no more than this many distinct values.
+
+
+class _Gaussian(_Likelihood):
+    """A number is drawn from its class's bell curve, the normal density."""
+
+    def __init__(self, var_smoothing: float = 1e-6) -> None:
+        self.var_smoothing = var_smoothing
+        self.moments: dict[Label, _Moments] = {}  # of each class
+        self.overall = _NO_NUMBERS  # of all classes together
+        self.values: list[float] | None = []  # the distinct values, sorted; None once not coarse
+        self.cached_floor: float | None = None
+
+    def learn(self, x: float, y: "Label", weight: float) -> None:
+        self.add(_Moments(weight, x, 0.0), y)
+        if self.values is not None and x not in self.values:
+            self.add_values([x])
+
+    def add(self, group: _Moments, y: "Label") -> None:
+        """Take in a group of class y's numbers: one sample, a batch, or another model's."""
+        self.moments[y] = self.moments.get(y, _NO_NUMBERS).pool(group)
+        self.overall = self.overall.pool(group)
+        self.clear_cache()
+
+    def add_values(self, values: "Iterable[float]") -> None:
+        if self.values is not None:
+            distinct = set(values).union(self.values)
+            self.values = sorted(distinct) if len(distinct) <= _COARSE else None
+
+    def clear_cache(self) -> None:
+        self.cached_floor = None
+
+    def floor(self) -> float:
+        """Return the least variance allowed, lest a class that showed one value rule out all else.
+
+        It is v × max(W, v × T), where v is var_smoothing, W the variance within a class, averaged
+        by class size, and T the overall variance. That is too low to touch ordinary data, and is in
+        the feature's own units. The T term keeps the floor above 0 where W is 0.
+
+        A coarse feature, such as 0 or 1, needs more. A bell far narrower than the gap between its
+        values claims a precision that was never measured, and outvotes every other feature. So σ is
+        at least a sixth of the smallest gap, which puts the halfway point 3σ from either value.
+        A v of 0 turns off both floors.
+        """
+        v = self.var_smoothing
+        within = 0.0
+        for group in self.moments.values():
+            within += group.n / self.overall.n * group.variance
+        floor = v * max(within, v * self.overall.variance)
+        if v and self.values and len(self.values) > 1:
+            gap = min([high - low for low, high in zip(self.values, self.values[1:])])
+            floor = max(floor, (gap / 6) ** 2)
+        return floor
+
+    def bell(self, y: "Label") -> "tuple[float, float]":
+        """Return μ and σ² for class y. A class that has shown no value takes the overall ones."""
+        floor = self.cached_floor
+        if floor is None:
+            floor = self.cached_floor = self.floor()
+        group = self.moments.get(y, self.overall)
+        return group.mean, max(group.variance, floor)
+
+    def log_likelihood(self, x: float, y: "Label") -> float:
+        """Return log P(x | y) = −(x − μ)² / (2σ²) − ½ log(2πσ²): a density, so it can exceed 0."""
+        if not self.overall.variance:  # What never varied cannot tell classes apart.
+            return 0.0
+        mu, sigma2 = self.bell(y)
+        return -((x - mu) ** 2) / (2 * sigma2) - 0.5 * log(2 * pi * sigma2)
+
+
+# ==== End of the method ===========================================================================
+#
+# The rest makes the method fit for use. A call to a public model goes to its _Tally, which has a
+# _Column for each likelihood. A column reads its cell, and the _Classifier above does the sums.
+#
+#     MicroPython      stand-ins for what a board lacks
+#     The models       the public classes and their settings
+#     The tally        all that a model has learnt; how it changes all at once or not at all
+#     Columns          words, categories and numbers: how each is read, merged, forgotten and saved
+#     Reading input    containers, rows and cells
+#     Choosing         tuning, calibrating, and the columns of a MixedNB
+#     Explaining       the evidence for a label; the words that matter
+#     Tokens           from text to words
+#     Saving           the format and the file
+#     Speed            quicker versions that replace plain ones; the module works without it
+#     The program      a spam filter for the command line
 
 import json
 import os
 import sys
-from math import exp, inf, log, nan, pi
 
-__version__ = "1.1.0"
-__all__ = ["BernoulliNB", "CategoricalNB", "ComplementNB", "Explanation", "GaussianNB", "MixedNB",
-           "MultinomialNB", "NaiveBayes", "tokenize"]
+if TYPE_CHECKING:
+    from collections.abc import Callable, Collection, Iterator
+    from typing import BinaryIO, Optional, TypeVar
 
-# MicroPython never calls this: it reads const(True) as True, and drops the code it cannot use.
-const: "Any" = lambda _: False
-_MICROPYTHON = const(True)
-if not _MICROPYTHON:  # These names serve annotations, which MicroPython never evaluates.
-    from collections.abc import Iterable, Mapping
-    from typing import Any, Literal, Optional, TypeVar, Union
-
-    Label = Any  # a str, int, bool or float, given back as it came; so are words and column names
-    Samples = Iterable[Any]
-    Weights = Optional[Iterable[float]]
-    Priors = Union[None, Literal["uniform"], Mapping[Label, float]]
-    Unseen = Literal["ignore", "smooth"]
-    Path = Union[str, os.PathLike[str]]
+    T = TypeVar("T")
+    U = TypeVar("U")
     Self = TypeVar("Self", bound="NaiveBayes")
-    Floats = list[float]  # one for each class
-    Pairs = list[tuple[float, float]]  # (count, total) for each class
-    Counts = dict[Label, float]
-    Items = list[Any]
-    Data = dict[Any, Any]
+    SomeColumn = TypeVar("SomeColumn", bound="_Column")
+    Features = Literal["words", "rich", "letters"]
+    Path = Union[str, os.PathLike[str]]
+    Weights = Optional[Iterable[float]]
+    Name = Union[str, float, None]  # of a column; a word model has one column, named None
+    Sample = tuple[int, object, object, float]  # its position in X, x, y and its weight
+    Scored = tuple[list[float], float]  # the scores, and the number of terms that they sum
+    Data = dict[str, Any]  # settings or counts, as JSON holds them
+    Undo = Callable[[], None]
+    Hold = Callable[[Iterable[object]], Iterable[object]]
+
+__version__ = "2.0.0"
+__all__ = [
+    "BernoulliNB",
+    "CategoricalNB",
+    "ComplementNB",
+    "Explanation",
+    "GaussianNB",
+    "MixedNB",
+    "MultinomialNB",
+    "NaiveBayes",
+    "tokenize",
+]
 
 
-# ==== Bayes' rule =================================================================================
-def _score(log_prior: Floats, votes: Samples) -> Any:
-    # score(y) = log P(y) + Σ_j log P(x_j | y). Each feature casts a vote, as in
-    # ("cash", 2, [2 log φ_ham, 2 log φ_spam]). n, the number of terms, is only for calibration.
-    scores, n = log_prior, 0
-    for _, count, terms in votes:
-        if terms:
-            scores, n = [score + term for score, term in zip(scores, terms)], n + count
-    return scores, n
+# ==== MicroPython =================================================================================
 
-def _log_posterior(scores: Floats) -> Floats:
-    # P(y | x) = exp(score(y) − top) / Σ_k exp(score(k) − top), as logs. top, the highest score,
-    # cancels out. It is there so that the sum cannot underflow to 0.
-    top = max(scores)
-    log_sum = log(sum([exp(score - top) for score in scores]))
-    return [score - top - log_sum for score in scores]
 
-def _prior(m: Counts, priors: Any) -> Floats:
-    # P(y) = m_y / Σ m, where m_y counts the samples of class y, or is 1 for all, or is given.
-    given = m if priors is None else dict.fromkeys(m, 1) if priors == "uniform" else dict(priors)
-    weights: Items = list(map(given.get, sorted(m)))
-    _require(None not in weights and any(weights), "priors must cover {}, not all 0", list(m))
-    total = sum(weights)
-    return [m_y / total for m_y in weights]
+def const(value: bool) -> bool:
+    """Return False. MicroPython's compiler never calls this, but reads const(True) as True.
+
+    It then leaves all that is under `if not _MICROPYTHON` out of a board's memory.
+    """
+    return False
+
+
+_MICROPYTHON = const(True)
+
+_LIMIT = 1e150  # the largest number whose square is safe
+_CANCEL = 1e-9  # Fractional counts that agree to within this share cancel when one is forgotten.
+if 1 + 1e-9 == 1:  # Most boards have 32-bit floats.
+    _LIMIT = 1e17
+    _CANCEL = 1e-5
+    _TIE = 1e-6
+
+if _MICROPYTHON:
+    import gc
+
+    # A board has no Unicode tables. These cover the scripts that the README lists.
+    _NOT_LETTERS = "\x80-¿×-×÷-÷΄-΅।-॥॰-॰\u2000-⯿⸀-〠〰-〰゛-゜゠-゠・-・︐-﹯｟-･￠-￮🀀-\U0001faff"
+    _SPELLINGS = (
+        "ßss,ẞss,İi,Ÿÿ,ςσ,Άά,Έέ,Ήή,Ίί,Όό,Ύύ,Ώώ,Ĳij,ĳij,ªa,ºo,µμ,¹1,²2,³3,¼1 4,½1 2,¾3 4,№no"
+    )
+
+    def _characters(text: str) -> "Iterable[str]":
+        """Yield each character. A plain loop would leave each new one in memory for good."""
+        data = text.encode()
+        start = 0
+        for end in range(1, len(data) + 1):
+            if end == len(data) or not 0x80 <= data[end] < 0xC0:  # not in mid-character
+                yield data[start:end].decode()
+                start = end
+
+    def _category(char: str) -> str:
+        return "P" if _within(char, _NOT_LETTERS) else "L"
+
+    def _fold(text: str) -> str:
+        if len(text.encode()) == len(text):
+            return text.lower()
+        text = _visible(text)
+        for spelling in _SPELLINGS.split(","):
+            text = text.replace(spelling[:1], spelling[1:])
+        for char in set(_characters(text)):
+            code = ord(char)
+            if _within(char, "！-～"):
+                text = text.replace(char, chr(code - 0xFEE0))
+            elif _within(char, "À-ÖØ-ÞΑ-ΫА-Я"):
+                text = text.replace(char, chr(code + 32))
+            elif _within(char, "Ѐ-Џ"):
+                text = text.replace(char, chr(code + 80))
+            elif _within(char, "Ĺ-ŇŹ-Ž" if code % 2 else "Ā-ĮĴ-ĶŊ-ŶȘ-Ț"):  # These alternate.
+                text = text.replace(char, chr(code + 1))
+        return text.lower()
+
+    def _float(value: "Any") -> float:
+        """Return float(value), which here would take ".", "e5" and "_1" for numbers."""
+        if isinstance(value, str):
+            digits = value.lower().split("e")[0].strip("+-. \t\r\n")
+            if not digits or not all(part[:1].isdigit() for part in value.split("_")[1:]):
+                raise ValueError(value)
+            if digits[0] == "_" or digits[-1] == "_":
+                raise ValueError(value)
+        return float(value)
+
+    def _float_text(number: float) -> str:
+        """Return text that reads back as the number, if any does. repr may be a digit short."""
+        if float(repr(number)) == number:
+            return repr(number)
+        for places in range(6, 17):
+            digits, exponent = ("%.*e" % (places, number)).split("e")  # noqa: UP031
+            for nudge in (
+                0,
+                1,
+                -1,
+                2,
+                -2,
+            ):  # On some versions, the last digit is not to be trusted.
+                text = f"{int(digits.replace('.', '')) + nudge}e{int(exponent) - places}"
+                if float(text) == number:
+                    return text
+        return f"{number:.8e}"
+
+    def _reloaded(number: float) -> float:
+        """Return a float as it comes back from a file, which for a few is not as it went in."""
+        return float(_float_text(number))
+
+    def _json_pieces(value: "Any") -> "Iterator[str]":
+        """Yield JSON bit by bit, as a board has no room for the whole text."""
+        if isinstance(value, _SCALARS):
+            yield _float_text(value) if isinstance(value, float) else json.dumps(value)
+        elif isinstance(value, dict):
+            yield "{"
+            for i, key in enumerate(value):
+                yield ("," if i else "") + json.dumps(key) + ":"
+                yield from _json_pieces(value[key])
+            yield "}"
+        else:
+            yield "["
+            for i, item in enumerate(value):
+                yield "," if i else ""
+                yield from _json_pieces(item)
+            yield "]"
+
+    def _make_room() -> None:
+        """Collect garbage before making what will last, or that splinters a small heap."""
+        if gc.mem_free() < 64_000:  # type: ignore[attr-defined]
+            gc.collect()
+
+    def _exists(path: str) -> bool:
+        try:
+            os.stat(path)
+        except OSError:
+            return False
+        return True
+
+    def _write_file(path: "Path", data: "Data") -> None:
+        """Replace a file so that a power cut at any point leaves the old one or the new.
+
+        On FAT, a rename first deletes its target. So a finished file waits under a name of its own,
+        where _file_to_read finds it.
+        """
+        unfinished = f"{path}.tmp"
+        finished = f"{path}.done"
+        if _exists(finished):  # An earlier save was cut short, and this may be the only copy.
+            os.rename(finished, path)
+        with open(unfinished, "wb") as file:
+            for piece in _json_pieces(data):
+                file.write(piece.encode())
+        os.rename(unfinished, finished)
+        os.rename(finished, path)
+
+    def _file_to_read(path: "Path") -> "Path":
+        finished = f"{path}.done"
+        return finished if _exists(finished) else path
+
+
+# ==== The models ==================================================================================
 
 
 class NaiveBayes:
-    """What all the models share: counts by class, and Bayes' rule over them.
+    """What all the models share.
+
+    >>> spam_filter = MultinomialNB().fit(
+    ...     ["win cash now", "cash prize", "lunch at noon", "see you now"],
+    ...     ["spam", "spam", "ham", "ham"])
+    >>> spam_filter.predict(["Win a prize!", "Lunch now?"])
+    ['spam', 'ham']
 
     X is any iterable of samples, y their labels, and sample_weight how many samples each stands
     for. `priors` is None to learn P(y), "uniform", or {label: weight}. Settings are attributes, and
-    a change needs no refit. A call that fails leaves the model as it was.
+    a change needs no refit. A call that fails, or is interrupted, takes full effect or none.
     """
 
-    _TYPE = _KIND = _SETTINGS = ""  # the name it is saved under, what it counts, its arguments
+    _TYPE = ""  # the name that it is saved under
+    _SETTINGS: "tuple[str, ...]" = ()
 
     def __init__(self) -> None:
         self._tally = _Tally([])
-        self._calibration: Any = None
 
     @property
-    def classes_(self) -> list[Label]:
+    def classes_(self) -> "list[Any]":
         """The labels, sorted: the order of every row of results."""
-        return sorted(self._tally.samples)
+        self._tally.roll_back()
+        return self._tally.classifier.classes()
 
-    def fit(self: Self, X: Samples, y: Samples, sample_weight: Weights = None) -> Self:
+    def fit(
+        self: "Self", X: "Iterable[object]", y: "Iterable[object]", sample_weight: "Weights" = None
+    ) -> "Self":
         """Learn from scratch."""
-        tally = _Tally([]).count(self, X, y, sample_weight)
-        _require(tally.samples, "nothing to learn: X is empty, or every weight is 0")
-        self._tally, self._calibration = tally, None
+        self._tally = self._fitted(_samples(self._rows(X), y, sample_weight))
         return self
 
-    def partial_fit(self: Self, X: Samples, y: Samples, *, sample_weight: Weights = None) -> Self:
+    def tune(self: "Self", X: "Iterable[object]", y: "Iterable[object]") -> "Self":
+        """Learn from scratch, choosing the smoothing and the calibration on held-out samples."""
+        samples = list(_samples(self._rows(X), y, None))
+        rest, held_out = _hold_out(samples)
+        if not held_out:
+            self._tally = self._fitted(samples)
+            return self
+        trial = _build(NaiveBayes, self._planned(samples)._settings())
+        _tune(trial, rest, held_out)
+        tuned: dict[str, object] = {"_tally": trial._tally}
+        for name in ("alpha", "var_smoothing", "columns"):
+            if name in self._SETTINGS and getattr(self, name) is not None:
+                tuned[name] = getattr(trial, name)
+        _set_all(self, tuned)
+        return self
+
+    def partial_fit(
+        self: "Self",
+        X: "Iterable[object]",
+        y: "Iterable[object]",
+        *,
+        sample_weight: "Weights" = None,
+    ) -> "Self":
         """Learn more, new labels, words and categories included. Any batching equals one fit."""
-        self._tally.add(self._tally.count(self, X, y, sample_weight))
+        tally = self._current()
+        samples = _samples(self._rows(X), y, sample_weight)
+        if tally.columns:
+            tally.add(tally.count(samples))
+        else:
+            self._tally = self._count_afresh(samples)
         return self
 
-    def learn_one(self: Self, x: Any, y: Label) -> Self:
+    def learn_one(self: "Self", x: object, y: object) -> "Self":
         """Learn one more sample."""
-        return self.partial_fit([x], [y])
-
-    def forget(self: Self, X: Samples, y: Samples, *, sample_weight: Weights = None) -> Self:
-        """Unlearn samples. Impossible counts are refused, and so is any Gaussian column."""
-        self._tally = self._tally.less(self._tally.count(self, X, y, sample_weight))
+        tally = self._current()
+        if tally.columns:
+            tally.learn_one(x, y)
+        else:
+            self._tally = self._count_afresh(_samples([x], [y], None))
         return self
 
-    def merge(self: Self, other: Self) -> Self:
-        """Return a new model that knows what both do. Their type and settings must agree."""
-        ours, theirs = _settings(self), _settings(other)
-        _require(ours == theirs, "cannot merge {} with {}", ours, theirs)
-        merged = _build(type(self), ours)
-        merged._tally = self._tally.plus(other._tally)
+    def forget(
+        self: "Self",
+        X: "Iterable[object]",
+        y: "Iterable[object]",
+        *,
+        sample_weight: "Weights" = None,
+    ) -> "Self":
+        """Unlearn samples that were learnt. A model with a Gaussian column cannot."""
+        tally = self._current()
+        samples = _samples(self._rows(X), y, sample_weight)
+        if tally.columns:
+            tally.subtract(tally.count(samples))
+        elif list(samples):
+            raise ValueError("the model has learnt nothing, so there is nothing to forget")
+        return self
+
+    def merge(self: "Self", *others: "Self") -> "Self":
+        """Return a new model that knows what all of these do. Types and settings must agree."""
+        models = [self] + [_model(other) for other in others]
+        learnt = [model for model in models if model._current().columns]
+        settings = (learnt or models)[0]._settings()
+        merged = _build(type(self), settings)
+        for model in models:
+            _require_same_settings(settings, model._settings())
+        if learnt:
+            merged._tally = merged._new_tally(learnt[0]._tally.names)
+        for model in learnt:
+            merged._tally.merge(model._tally)
         return merged
 
-    def calibrate(self: Self, X: Samples, y: Samples) -> Self:
+    def calibrate(self: "Self", X: "Iterable[object]", y: "Iterable[object]") -> "Self":
         """Soften the probabilities to suit held-out samples. Labels and scores stay the same."""
-        scorer = _scorer(self)
-        self._calibration = _softness(_zip(_each(scorer.score, X), _each(scorer.index, y)))
+        scorer = self._scorer()
+        scored = _each(scorer.score, self._rows(X))
+        answers = _each(scorer.position, _items(y))
+        scorer.tally.calibration = _best_softness(_zip(scored, answers))[1]
         return self
 
-    def predict(self, X: Samples) -> list[Label]:
+    def predict(self, X: "Iterable[object]") -> "list[Any]":
         """Return the most probable label for each sample."""
-        return _each(_scorer(self).label, X)
+        return self._scorer().label_all(self._rows(X))
 
-    def predict_proba(self, X: Samples) -> list[Floats]:
+    def predict_proba(self, X: "Iterable[object]") -> "list[list[float]]":
         """Return P(y | x) for each sample and class."""
-        return [list(map(exp, row)) for row in NaiveBayes.predict_log_proba(self, X)]
+        return _each(self._scorer().posterior, self._rows(X))
 
-    def predict_log_proba(self, X: Samples) -> list[Floats]:
+    def predict_log_proba(self, X: "Iterable[object]") -> "list[list[float]]":
         """Return log P(y | x) for each sample and class."""
-        s, each = self._calibration, _each(_scorer(self).score, X)
-        return [_log_posterior(_soften(scores, n, s) if s else scores) for scores, n in each]
+        return _each(self._scorer().log_posterior, self._rows(X))
 
-    def predict_joint_log_proba(self, X: Samples) -> list[Floats]:
+    def predict_joint_log_proba(self, X: "Iterable[object]") -> "list[list[float]]":
         """Return score(y), the log of P(x, y), for each sample and class."""
-        return [scores for scores, _ in _each(_scorer(self).score, X)]
+        return [scores for scores, _ in _each(self._scorer().score, self._rows(X))]
 
-    def predict_one(self, x: Any) -> Label:
+    def predict_one(self, x: object) -> "Any":
         """Return the most probable label for one sample."""
-        return _scorer(self).label(x)
+        return self._scorer().label(x)
 
-    def predict_proba_one(self, x: Any) -> Counts:
+    def predict_proba_one(self, x: object) -> "dict[Any, float]":
         """Return {label: P(y | x)} for one sample."""
-        return dict(zip(sorted(self._tally.samples), NaiveBayes.predict_proba(self, [x])[0]))
+        scorer = self._scorer()
+        return dict(zip(scorer.labels, scorer.posterior(x)))
 
-    def score(self, X: Samples, y: Samples) -> float:
+    def score(self, X: "Iterable[object]", y: "Iterable[object]") -> float:
         """Return the accuracy: the share of labels that predict gets."""
-        scorer = _scorer(self)
-        right = _each(lambda xy: scorer.label(xy[0]) == _label(xy[1], scorer.labels), _zip(X, y))
-        _require(right, "no samples to score")
-        return right.count(True) / len(right)
+        scorer = self._scorer()
+        guesses = scorer.label_all(self._rows(X))
+        labels = _each(scorer.tally.label, _items(y))
+        right = sum(guess == label for guess, label in _zip(guesses, labels))
+        if not labels:
+            raise ValueError("there are no samples to score: X is empty")
+        if not set(labels).intersection(scorer.labels):
+            raise ValueError(
+                f"no label of y, such as {_show(labels[0])}, was ever learnt: spell them as in "
+                + _show(scorer.labels)
+            )
+        return right / len(labels)
 
-    def explain(self, x: Any) -> "Explanation":
+    def explain(self, x: object) -> "Explanation":
         """Return the evidence for one sample's label against the runner-up. Try printing it."""
-        return Explanation(_scorer(self), _sample(x))
+        return Explanation(self._scorer(), _sample(x))
 
-    def prior(self, label: Label) -> float:
+    def prior(self, label: object) -> float:
         """Return P(y)."""
-        return _scorer(self).priors[_scorer(self).index(label)]
+        scorer = self._scorer()
+        return scorer.tally.classifier.prior()[scorer.position(label)]
 
-    def parameters(self, label: Label) -> Data:
+    def parameters(self, label: object) -> "dict[Any, Any]":
         """Return {word: φ}, or {column: (mean, variance) or {value: p} or {word: φ}} for tables."""
-        k, voters = _scorer(self).index(label), _scorer(self).voters
-        table = {v.name: v.estimates(k, isinstance(v.model, ComplementNB)) for v in voters}
+        scorer = self._scorer()
+        y = scorer.learnt(label)
+        table: dict[Name, Any] = {}
+        for column in scorer.tally.columns:
+            table[column.name] = column.defined(column.estimates, y)
         return dict(table.get(None, table))
 
-    def to_dict(self) -> Data:
+    def to_dict(self) -> "dict[str, Any]":
         """Return the settings and counts as plain data, in the format that the README gives."""
-        return _dump(self)
+        return _dump(self._current())
 
     @classmethod
-    def from_dict(cls: type[Self], d: Data) -> Self:
+    def from_dict(cls: "type[Self]", d: "dict[str, Any]") -> "Self":
         """Rebuild a model from what to_dict gave, or raise a ValueError."""
-        return _restore(cls, dict, d)
+        return _restore(cls, d)
 
-    def save(self, path: Path) -> None:
-        """Write the model as JSON, replacing any old file atomically."""
-        _write(realpath(path), _dump(self))
+    def save(self, path: "Path") -> None:
+        """Write the model as JSON. If that fails or is cut short, any old file stays whole."""
+        _write_file(path, _dump(self._current(), iter))
 
     @classmethod
-    def load(cls: type[Self], path: Path) -> Self:
+    def load(cls: "type[Self]", path: "Path") -> "Self":
         """Read a model that save wrote. The file is only data: loading runs no code from it."""
-        with open(path, "rb") as file:
-            return _restore(cls, json.load, file)
+        return _restore(cls, _read_file(path))
 
+    def __repr__(self) -> str:
+        defaults = _MODELS[self._TYPE]() if self._TYPE else self
+        arguments = []
+        for name in self._SETTINGS:
+            value = self._setting(name)
+            if not isinstance(value, _SCALARS) or value != getattr(defaults, name):
+                arguments.append(name + "=" + repr(value))
+        return type(self).__name__ + "(" + ", ".join(arguments) + ")"
 
-# ==== The likelihoods =============================================================================
-class _Counting(NaiveBayes):
-    # A subclass gives _phi: one word's φ in each class, from the number V of known words and
-    # pairs of (its count, the class's total). Unless overridden, its term is log φ.
-    _KIND, _SETTINGS = "words", "alpha priors unseen"
+    if not _MICROPYTHON:
+        # Copies and pickles go through the saved format, so they share no counts and hold no cache.
 
-    def __init__(self, alpha: float = 1.0, *, priors: Priors = None, unseen: Unseen = "ignore"):
-        super().__init__()
-        self.alpha, self.priors, self.unseen = alpha, priors, unseen
+        def __getstate__(self) -> "Data":
+            self._tally.roll_back()
+            return dict(vars(self), _tally=_dump(self._tally) if self._tally.columns else None)
 
-    def _term(self: Any, pairs: Pairs, V: int, alpha: float) -> Floats:
-        return _logs(self._phi(pairs, V, alpha))
+        def __setstate__(self, state: "Data") -> None:
+            saved = state["_tally"]
+            tally = _restore(NaiveBayes, saved)._tally if saved else _Tally([])
+            vars(self).update(state, _tally=tally)
 
+    def _column(self, name: "Name") -> "_Column":
+        """Return an empty column that holds this model's likelihood."""
+        raise NotImplementedError
 
-class _WordModel(_Counting):
-    def top_features(self, label: Label, n: int = 10) -> list[tuple[Label, float]]:
-        """Return the n words that most mark a label: [(word, log(φ in it / φ in all the rest))]."""
-        k, (voter,) = _scorer(self).index(label), _scorer(self).voters
-        own, rest = voter.estimates(k, False), voter.estimates(k, True)
-        logs = zip(own, _logs(own.values()), _logs(map(rest.get, own)))
-        return _best({w: here - there for w, here, there in logs if own[w] or rest[w]}, n)
-
-    def prune(self: Self, n: int) -> Self:
-        """Keep the n words that tell most about the label, and skip others until the next fit."""
-        (voter,) = _scorer(self).voters
-        best = _best({word: _information(voter.of(word)) for word in voter.vocabulary}, n)
-        closed = _Column(None, voter.kind, voter.column.form, set(dict(best)))
-        self._tally = _Tally([closed]).add(self._tally)
+    def _planned(self, samples: "Sequence[Sample]") -> "NaiveBayes":
+        """Return this model, with any choice that depends on the data made."""
         return self
+
+    def _new_tally(self, names: "Iterable[Name]") -> "_Tally":
+        """Return an empty tally with columns of these names."""
+        return _Tally([self._column(name) for name in names], self._settings())
+
+    def _count_afresh(self, samples: "Iterable[Sample]") -> "_Tally":
+        """Return a new tally of the samples. If there are none, it has no columns."""
+        samples = iter(samples)
+        for first in samples:
+            empty = self._new_tally(self._names(first))
+            return empty.count(_chain([first], samples))
+        return _Tally([])
+
+    def _fitted(self, samples: "Iterable[Sample]") -> "_Tally":
+        """Return a new tally of the samples, of which there must be some."""
+        tally = self._count_afresh(samples)
+        if not tally.columns:
+            raise ValueError("there is nothing to learn: X is empty, or every weight is 0")
+        return tally
+
+    def _names(self, first: "Sample") -> "Iterable[Name]":
+        """Return the names of the columns. A plain table takes them from its first row."""
+        return list(_row_of(first))
+
+    def _rows(self, X: "Iterable[object]") -> "Iterable[object]":
+        """Return the samples in X."""
+        return _items(X)
+
+    def _setting(self, name: str) -> object:
+        """Return the value that is in use for a setting."""
+        return getattr(self, name)
+
+    def _settings(self) -> "Data":
+        """Return the model's type and settings, checked, as plain data."""
+        settings: Data = {"type": self._TYPE}
+        for name in self._SETTINGS:
+            settings[name] = _read_setting(name, self._setting(name))
+        return settings
+
+    def _current(self) -> "_Tally":
+        """Return the tally, whole, and set to the model's present settings."""
+        tally = self._tally
+        tally.roll_back()
+        tally.configure(self._settings())
+        return tally
+
+    def _scorer(self) -> "_Scorer":
+        tally = self._current()
+        scorer = tally.scorer
+        if scorer is None:
+            scorer = tally.scorer = _Scorer(tally)
+        return scorer
+
+
+class _ModelWithWords(NaiveBayes):
+    """A word model, or a MixedNB, in which a feature is (column, word)."""
+
+    def top_features(self, label: object, n: int = 10) -> "list[tuple[Any, float]]":
+        """Return the n words that most mark a label, as (word, log(φ in it / φ in all the rest)).
+
+        They are ranked by φ × that log-odds, so a word must be common here and rare elsewhere.
+        """
+        scorer = self._scorer()
+        return _top_features(_word_columns(scorer.tally), scorer.learnt(label), _whole(n))
+
+    def prune(self: "Self", n: int) -> "Self":
+        """Keep the n words that tell most about the label, and skip others until the next fit."""
+        tally = self._scorer().tally
+        pruned = {column.name: column.pruned(_whole(n)) for column in _word_columns(tally)}
+        smaller = tally.like([pruned.get(column.name, column) for column in tally.columns])
+        smaller.samples.update(tally.samples)
+        smaller.spellings = tally.spellings
+        smaller.calibration = tally.calibration
+        self._tally = smaller
+        return self
+
+
+class _WordModel(_ModelWithWords):
+    """A model whose sample is one text, a list of tokens, {token: count} or a vector of counts."""
+
+    _SETTINGS: "tuple[str, ...]" = ("alpha", "features", "priors", "unseen")
+
+    def __init__(
+        self,
+        alpha: float = 1.0,
+        *,
+        features: "Features" = "words",
+        priors: "Priors" = None,
+        unseen: "Unseen" = "ignore",
+    ) -> None:
+        super().__init__()
+        self.alpha = alpha
+        self.features = features
+        self.priors = priors
+        self.unseen = unseen
+
+    def _names(self, first: "Sample") -> "Iterable[Name]":
+        return [None]
 
 
 class MultinomialNB(_WordModel):
     """Naive Bayes on how often words occur in text, tokens, {token: count} or a vector of counts.
 
-    Class y has used n_y words, n_wy of them were w, and V words are known. Each w adds log φ_wy:
-
-        φ_wy = (n_wy + α) / (n_y + αV)
+    `alpha` is the number of imagined observations of each word. `features` is what to take from raw
+    text: "words", "rich" (word pairs, stems and more) or "letters". `unseen` is "ignore" to give a
+    word that was never learnt no vote, or "smooth" to give it the estimate for a count of 0.
     """
 
     _TYPE = "MultinomialNB"
 
-    def _phi(self, pairs: Pairs, V: int, alpha: float) -> Floats:
-        # A text is a run of throws of its class's die, which has a face for each word. The number
-        # of orders that the words could come in is the same for every class, and is left out.
-        return [(n_wy + alpha) / (n_y + alpha * V) for n_wy, n_y in pairs]
+    def _column(self, name: "Name") -> "_Column":
+        return _WordColumn(name, _Multinomial())
 
 
-class ComplementNB(MultinomialNB):
-    """Naive Bayes in which a word speaks for a class by being rare elsewhere (Rennie et al., 2003).
+class ComplementNB(_WordModel):
+    """Naive Bayes in which a word speaks for a class by being rare in all the others.
 
-    Each word adds −log φ, φ being the multinomial estimate over all classes but y. No prior; α > 0.
+    It suits text in many classes, and has no prior. Samples and settings are as for MultinomialNB.
     """
 
-    _TYPE, _SETTINGS = "ComplementNB", "alpha"
+    _TYPE = "ComplementNB"
+    _SETTINGS = ("alpha", "features")
 
-    def __init__(self, alpha: float = 1.0):
-        super().__init__(alpha)
+    def __init__(self, alpha: float = 1.0, *, features: "Features" = "words") -> None:
+        super().__init__(alpha, features=features)
 
-    def _term(self, pairs: Pairs, V: int, alpha: float) -> Floats:
-        # There is about as much text elsewhere for every y, so small classes are not put at a loss.
-        n_w, n = map(sum, zip(*pairs))
-        elsewhere = [(n_w - n_wy, n - n_y) for n_wy, n_y in pairs]
-        return [-log(phi) for phi in self._phi(elsewhere, V, alpha)]
+    def _column(self, name: "Name") -> "_Column":
+        return _WordColumn(name, _Complement())
+
+    def _settings(self) -> "Data":
+        settings = super()._settings()
+        if not settings["alpha"]:
+            raise ValueError(
+                "ComplementNB needs alpha above 0, such as 0.01, or scores are infinite"
+            )
+        return settings
 
 
 class BernoulliNB(_WordModel):
-    """Naive Bayes on which words occur and which do not. Samples are as for MultinomialNB.
+    """Naive Bayes on which words occur and which do not. The rest is as for MultinomialNB."""
 
-    Of class y's m_y samples, m_wy held w. A known word adds log φ if present, else log(1 − φ):
+    _TYPE = "BernoulliNB"
 
-        φ_wy = (m_wy + α) / (m_y + 2α)
-    """
-
-    _TYPE, _KIND = "BernoulliNB", "presence"
-
-    def _phi(self, pairs: Pairs, V: int, alpha: float) -> Floats:
-        # A text is one toss of a coin for each known word, and a coin has two sides to smooth.
-        return [(m_wy + alpha) / (m_y + 2 * alpha) for m_wy, m_y in pairs]
-
-    def _term(self, pairs: Pairs, V: int, alpha: float) -> Floats:
-        # Rather than visit every word, start from an empty text and let x's words swap terms:
-        #     log P(x | y) = Σ_{all w} log(1 − φ_wy) + Σ_{w in x} (log φ_wy − log(1 − φ_wy))
-        present, absent = _logs(self._phi(pairs, V, alpha)), self._absent(pairs, V, alpha)
-        return [a - b for a, b in zip(present, absent)]
-
-    def _absent(self, pairs: Pairs, V: int, alpha: float) -> Floats:
-        # log(1 − φ), as the estimate for the coin's other side, which stays exact near φ = 1. At
-        # φ = 1 (α = 0 only) the swap would be inf − inf, so the word gets 0 and is "needed" below.
-        tails = self._phi([(_minus(m_y, m_wy), m_y) for m_wy, m_y in pairs], V, alpha)
-        return [log(p or 1) for p in tails]
-
-    def _empty_text(self, counts: Counts, m_y: float, V: int, alpha: float) -> Any:
-        # One class's Σ_{all w} log(1 − φ), and the words without which a text is impossible.
-        times = _add({0: V - len(counts)}, list(counts.values()), 1)  # {m_wy: how many words}
-        logs = self._absent([(m_wy, m_y) for m_wy in times], V, alpha)
-        needed = set() if alpha else {w for w in counts if not _minus(m_y, counts[w])}
-        return sum(sorted([n * each for n, each in zip(times.values(), logs)])), needed
+    def _column(self, name: "Name") -> "_Column":
+        return _PresenceColumn(name, _Bernoulli())
 
 
-class CategoricalNB(_Counting):
+class CategoricalNB(NaiveBayes):
     """Naive Bayes on rows of strings, ints, bools or floats. None, NaN and blank are missing.
 
-    Of class y's samples, M had a value in column j, and in N it was v:
-
-        P(x_j = v | y) = (N + α) / (M + β)
+    `alpha` is the number of imagined observations of each category, and `beta` their total in a
+    column: by default, alpha × its number of categories. `unseen` is as for MultinomialNB.
     """
 
-    _TYPE, _KIND, _SETTINGS = "CategoricalNB", "categories", "alpha beta priors unseen"
+    _TYPE = "CategoricalNB"
+    _SETTINGS = ("alpha", "beta", "priors", "unseen")
 
-    def __init__(self, alpha: float = 1.0, *, beta: Optional[float] = None, priors: Priors = None,
-                 unseen: Unseen = "ignore"):
-        super().__init__(alpha, priors=priors, unseen=unseen)
+    def __init__(
+        self,
+        alpha: float = 1.0,
+        *,
+        beta: "float | None" = None,
+        priors: "Priors" = None,
+        unseen: "Unseen" = "ignore",
+    ) -> None:
+        super().__init__()
+        self.alpha = alpha
         self.beta = beta
+        self.priors = priors
+        self.unseen = unseen
 
-    def _phi(self, pairs: Pairs, V: int, alpha: float) -> Floats:
-        # A column is a die with V faces. The estimates sum to 1 only if β = αV, the default.
-        beta = alpha * V if self.beta is None else self.beta
-        return [(N + alpha) / (M + beta) for N, M in pairs]
+    def _column(self, name: "Name") -> "_Column":
+        return _CategoryColumn(name, _Categorical())
 
 
 class GaussianNB(NaiveBayes):
     """Naive Bayes on rows of numbers. None, NaN, blank, NA, N/A, null and ? are missing.
 
-    In each column, a class has a bell curve with the mean μ and variance σ² of its own values:
-
-        log P(x_j | y) = −½ log(2πσ²) − (x_j − μ)² / 2σ²
-
-    With v = var_smoothing, σ² is at least v × max(W, v × T), where W is the column's average
-    variance within a class and T its variance over all classes.
+    `var_smoothing` is the floor on a class's variance, as a share of the column's average variance
+    within a class. A column of few distinct values has a second floor, and 0 turns off both.
     """
 
-    _TYPE, _KIND, _SETTINGS = "GaussianNB", "numbers", "var_smoothing priors"
+    _TYPE = "GaussianNB"
+    _SETTINGS = ("var_smoothing", "priors")
 
-    def __init__(self, *, var_smoothing: float = 1e-6, priors: Priors = None):
+    def __init__(self, *, var_smoothing: float = 1e-6, priors: "Priors" = None) -> None:
         super().__init__()
-        self.var_smoothing, self.priors = var_smoothing, priors
+        self.var_smoothing = var_smoothing
+        self.priors = priors
 
-    def _normals(self, classes: Items) -> Pairs:
-        # From each class's (n, μ, σ²), the (μ, σ²) to use. A floor from T alone would let one
-        # distant class blur the rest; T is there for when W is 0.
-        n, mean, T = _pool(classes)
-        v, W = self.var_smoothing, sum([m / n * sigma2 for m, _, sigma2 in classes if m])
-        floor = v * max(W, v * T)
-        return [(mu, max(sigma2, floor)) if m else (mean, T) for m, mu, sigma2 in classes]
-
-    def _bells(self, classes: Items) -> Items:
-        # (−½ log 2πσ², μ, 2σ²) for each class. If all are one spike, the column is constant.
-        bells = [(-0.5 * log(2 * pi * sigma2) if sigma2 else inf, mu, 2 * sigma2)
-                 for mu, sigma2 in self._normals(classes)]
-        return bells if bells[0][2] or len(set(bells)) > 1 else []
-
-def _gaussian(xs: Samples, bells: Samples) -> Floats:  # log P(x_j | y) for each x_j and its bell
-    return [peak - (x - mu) * (x - mu) / spread
-            for x, (peak, mu, spread) in zip(xs, bells) if x == x]  # A missing x is NaN.
-
-def _pool(groups: Samples) -> Any:
-    # The (n, μ, σ²) of groups of numbers taken together, from their own. A lone x is (1, x, 0).
-    # L is highest at μ = Σx / n and σ² = Σ(x − μ)² / n. Both can be built up a group at a time: if
-    # two groups make up shares p and q of the whole, and their means differ by δ, the variance is
-    # p σ₁² + q σ₂² + p q δ² (Chan et al., 1979). Σx² / n − μ² would lose every digit on timestamps.
-    n, mean, variance = 0, 0.0, 0.0
-    for size, mu, sigma2 in groups:
-        if size and mu == mu:  # A missing x is NaN.
-            p, q, delta = n / (n + size), size / (n + size), mu - mean
-            n += size
-            mean += q * delta
-            variance = p * variance + q * sigma2 + p * q * delta * delta
-    return n, mean, variance
+    def _column(self, name: "Name") -> "_Column":
+        return _NumberColumn(name, _Gaussian())
 
 
-class MixedNB(NaiveBayes):
+class MixedNB(_ModelWithWords):
     """Naive Bayes on rows of anything: the columns' log-likelihoods add, and the prior counts once.
 
     `columns` maps a name or position to a model, which only lends its settings, as in
-    {"age": GaussianNB(), "note": MultinomialNB()}. A row's other columns are ignored.
+    {"age": GaussianNB(), "note": MultinomialNB()}. A row's other columns are ignored. Without it,
+    the model chooses for every column of the first batch that it learns.
     """
 
-    _TYPE, _SETTINGS = "MixedNB", "columns priors"
+    _TYPE = "MixedNB"
+    _SETTINGS = ("columns", "priors")
 
-    def __init__(self, columns: Mapping[Label, NaiveBayes], *, priors: Priors = None):
+    def __init__(
+        self, columns: "Mapping[Any, NaiveBayes] | None" = None, *, priors: "Priors" = None
+    ) -> None:
         super().__init__()
-        self.columns, self.priors = columns, priors
+        self.columns = columns
+        self.priors = priors
+
+    @property
+    def columns_(self) -> "dict[Any, NaiveBayes]":
+        """The model for each column, given or chosen. Print it, correct it and pass it back."""
+        if self.columns is not None:
+            return dict(self.columns)
+        self._tally.roll_back()
+        return dict(self._tally.column_models) if self._tally.columns else {}
+
+    def _planned(self, samples: "Sequence[Sample]") -> "NaiveBayes":
+        if self.columns is not None:
+            return self
+        return MixedNB(_choose_columns(samples), priors=self.priors)
+
+    def _count_afresh(self, samples: "Iterable[Sample]") -> "_Tally":
+        if self.columns is not None:
+            return super()._count_afresh(samples)
+        batch = list(samples)
+        return self._planned(batch)._count_afresh(batch) if batch else _Tally([])
+
+    def _new_tally(self, names: "Iterable[Name]") -> "_Tally":
+        """Return an empty tally with the columns in use, whatever names a row has."""
+        settings = self._settings()
+        models = {_key(name, "a column's name"): model for name, model in self.columns_.items()}
+        tally = _Tally([model._column(name) for name, model in models.items()], settings)
+        tally.column_models = models
+        return tally
+
+    def _names(self, first: "Sample") -> "Iterable[Name]":
+        return []
+
+    def _rows(self, X: "Iterable[object]") -> "Iterable[object]":
+        return _even_rows(_items(X))
+
+    def _setting(self, name: str) -> object:
+        if name == "columns" and self.columns is None:
+            return self.columns_ or None
+        return getattr(self, name)
 
 
-# ==== Choosing words, calibrating and explaining ==================================================
-def _information(pairs: Pairs) -> float:
-    # I = Σ_e Σ_y P(e, y) log(P(e | y) / P(e)), over the events "this word" and "not this word".
-    n_w, n = map(sum, zip(*pairs))
-    terms = [n_ey / n * log(n_ey / n_y * n / n_e) for n_wy, n_y in pairs
-             for n_ey, n_e in ((n_wy, n_w), (n_y - n_wy, n - n_w)) if n_ey > 0 and n_e > 0]
-    return round(sum(terms), 14)  # so that rounding error does not break a tie
+# The registry: the models that a saved file may name.
+_MODELS: "dict[str, type[NaiveBayes]]" = {
+    "BernoulliNB": BernoulliNB,
+    "CategoricalNB": CategoricalNB,
+    "ComplementNB": ComplementNB,
+    "GaussianNB": GaussianNB,
+    "MixedNB": MixedNB,
+    "MultinomialNB": MultinomialNB,
+}
+_CHOICES = {"features": ("words", "rich", "letters"), "unseen": ("ignore", "smooth")}
 
-def _soften(scores: Floats, n: float, s: float) -> Floats:
-    # Real features are not independent. Their evidence is counted many times over, which seldom
-    # changes the winner but drives probabilities toward 0 and 1. So let n terms count as s at most.
+
+def _model(value: object) -> NaiveBayes:
+    if isinstance(value, type) and issubclass(value, NaiveBayes):
+        raise ValueError(f"got the class {value.__name__}, not a model: write {value.__name__}()")
+    if not isinstance(value, NaiveBayes) or not value._TYPE:
+        raise ValueError(f"expected a model, such as GaussianNB(), not {_show(value)}")
+    return value
+
+
+def _build(cls: "type[Self]", settings: "Data") -> "Self":
+    """Return an empty model with these settings, of type cls if that is the user's own subclass."""
+    arguments = dict(settings)
+    name = arguments.pop("type")
+    for setting, value in arguments.items():
+        if isinstance(value, list):
+            arguments[setting] = dict(value)
+    if arguments.get("columns"):
+        columns = arguments["columns"].items()
+        arguments["columns"] = {column: _build(NaiveBayes, each) for column, each in columns}
+    make: Callable[..., Any] = cls if cls._TYPE else _MODELS[name]
+    model: Self = make(**arguments)
+    return model
+
+
+def _set_all(model: NaiveBayes, attributes: "dict[str, object]") -> None:
+    """Set all of these attributes or, if interrupted, none."""
+    before = {name: getattr(model, name) for name in attributes}
+    try:
+        for name, value in attributes.items():
+            setattr(model, name, value)
+    except BaseException:
+        for name, value in before.items():
+            setattr(model, name, value)
+        raise
+
+
+def _read_setting(name: str, value: object) -> object:
+    """Return a setting, checked, as it is saved."""
+    if value is None and name in ("beta", "columns", "priors"):
+        return None
+    if name in _CHOICES:
+        if isinstance(value, str) and value in _CHOICES[name]:
+            return value
+        raise ValueError(f"{name} must be one of {_CHOICES[name]}, not {_show(value)}")
+    if name == "priors":
+        if isinstance(value, str) and value == "uniform":
+            return value
+        pairs = _sorted_pairs(value, "priors must be None, 'uniform' or a dict of label: weight")
+        return [[label, _amount(weight, "a weight in priors")] for label, weight in pairs]
+    if name == "columns":
+        pairs = _sorted_pairs(
+            value, "columns must be None, to choose them, or a dict of name: model"
+        )
+        return [[column, _at(column, _column_settings, model)] for column, model in pairs]
+    if isinstance(value, str):
+        raise ValueError(f"{name} must be a number, such as 0.1, not the string {_show(value)}")
+    return _amount(value, name)
+
+
+def _column_settings(model: object) -> "Data":
+    if isinstance(model, MixedNB):
+        raise ValueError("it cannot be a MixedNB: list that model's columns in this one")
+    return _model(model)._settings()
+
+
+def _sorted_pairs(mapping: "Any", rule: str) -> "list[tuple[Word, object]]":
+    """Return the items of a setting that must be a mapping."""
+    if not hasattr(mapping, "keys") or not len(mapping):
+        raise ValueError(f"{rule}, not {_show(mapping)}")
+    items: dict[Word, object] = {_key(key, "a key"): value for key, value in mapping.items()}
+    return [(key, items[key]) for key in _sorted(items)]
+
+
+def _require_same_settings(ours: "Data", theirs: "Data") -> None:
+    if ours["type"] == theirs["type"] == "MixedNB" and theirs["columns"] is None:
+        theirs = dict(theirs, columns=ours["columns"])  # It has yet to learn, and so to choose.
+    if ours != theirs:
+        raise ValueError(
+            f"cannot merge {_build(NaiveBayes, ours)} with {_build(NaiveBayes, theirs)}: "
+            "give both the same type and settings"
+        )
+
+
+# ==== The tally ===================================================================================
+
+
+class _Tally:
+    """All that a model has learnt: a classifier, and a column for each of its likelihoods."""
+
+    def __init__(self, columns: "Iterable[_Column]", settings: "Data | None" = None) -> None:
+        self.columns = sorted(columns, key=lambda column: (column.ORDER, _order(column.name)))
+        self.names = [column.name for column in self.columns]
+        self.positional = self.names == list(range(len(self.names)))
+        self.classifier = _Classifier([column.likelihood for column in self.columns])
+        self.samples = self.classifier.samples
+        self.spellings: dict[Word, Label] = {}  # each label, by its text less any padding
+        self.column_models: dict[Word, NaiveBayes] = {}  # for a MixedNB
+        self.calibration: float | None = None
+        self.scorer: _Scorer | None = None  # dropped whenever counts or settings change
+        self.undo: list[Undo] = []  # what would take back a change that has not finished
+        self.settings: Data = {}
+        self.configured = False
+        if settings:
+            self.configure(settings)
+
+    def like(self, columns: "Iterable[_Column]") -> "_Tally":
+        """Return a tally with the same settings, these columns and no samples."""
+        tally = _Tally(columns, self.settings)
+        tally.column_models = self.column_models
+        return tally
+
+    def configure(self, settings: "Data") -> None:
+        """Hand a model's settings to the method's objects, unless they have them already."""
+        if self.configured and settings == self.settings:
+            return
+        by_name = dict(settings.get("columns") or [(name, settings) for name in self.names])
+        if self.columns and self.settings:
+            self.require_same_columns(by_name)
+        self.configured = False
+        self.settings = settings
+        self.scorer = None
+        for column in self.columns:
+            column.configure(by_name[column.name])
+        priors = settings.get("priors")
+        self.classifier.priors = dict(priors) if isinstance(priors, list) else priors
+        self.classifier.use_prior = "priors" in settings
+        self.configured = True
+
+    def require_same_columns(self, by_name: "dict[Name, Data]") -> None:
+        """Refuse new settings under which the counts would mean something else."""
+        if set(by_name) != set(self.names):
+            raise ValueError("the columns have changed since the model learnt: fit again")
+        for column in self.columns:
+            for name in column.fixed_settings():
+                old = column.settings[name]
+                new = by_name[column.name][name]
+                if new != old:
+                    why = f"it learnt with {name} '{old}', and now has '{new}': fit again"
+                    raise _in_column(column.name, why)
+
+    # ---- Reading a sample
+
+    def cells(self, x: object, learning: bool) -> "Sequence[object]":
+        """Return a sample's cells, as they came, in the order of the columns."""
+        if self.names[0] is None:
+            return [x]
+        if self.positional and isinstance(x, (list, tuple)) and len(x) == len(self.names):
+            return x
+        x = _sample(x)
+        row = _row(x)
+        extra_is_fine = self.column_models or (isinstance(x, dict) and not learning)
+        cells = [row[name] for name in self.names if name in row]
+        if len(cells) < len(self.names) or (len(row) > len(cells) and not extra_is_fine):
+            raise _wrong_columns(list(row), self.names)
+        return cells
+
+    def read(self, x: object, batch: "_Tally | None" = None) -> "Sequence[object]":
+        """Return a sample as the classifier takes it, to be scored or to be counted in a batch."""
+        values = []
+        for j, cell in enumerate(self.cells(x, batch is not None)):
+            try:
+                values.append(self.columns[j].read(cell, batch and batch.columns[j]))
+            except _FAULTS as error:
+                raise _in_column(self.names[j], error) from None
+        return values
+
+    def label(self, value: object) -> "Label":
+        """Return a label as it was first spelt, so True for 1. Refuse one that clashes."""
+        label = _label(value)
+        known = self.spellings.get(_trimmed(label))
+        if known is not None and known in self.samples:
+            if known == label:
+                return known
+            if label not in self.samples:
+                raise ValueError(
+                    f"the labels {_show(known)} and {_show(label)} differ only in the space "
+                    "around them: strip() each label"
+                )
+        for other in self.samples:
+            if isinstance(other, str) != isinstance(label, str):
+                raise ValueError(
+                    f"the labels {_show(other)} and {_show(label)} cannot be sorted together: "
+                    "use only strings or only numbers"
+                )
+            break
+        return label
+
+    # ---- Counting a batch apart, so that a bad sample spoils nothing
+
+    def blank(self) -> "_Tally":
+        return self.like([column.blank() for column in self.columns])
+
+    def count(self, samples: "Iterable[Sample]") -> "_Tally":
+        """Return a tally of these samples alone, checked against this one."""
+        _make_room()
+        batch = self.blank()
+        self.count_all(samples, batch)
+        return self.finish(batch)
+
+    def finish(self, batch: "_Tally") -> "_Tally":
+        """Return a batch, once it has passed the checks that need all of its samples."""
+        for column, counted in zip(self.columns, batch.columns):
+            if isinstance(column, _WordColumn):
+                _at(column.name, column.finish_batch, counted)
+        return batch
+
+    def count_all(self, samples: "Iterable[Sample]", batch: "_Tally") -> None:
+        for sample in samples:
+            self.count_one(sample, batch)
+
+    def count_one(self, sample: "Sample", batch: "_Tally") -> "Sequence[object]":
+        """Count a sample in a batch, and return it as the classifier took it."""
+        i, x, y, weight = sample
+        try:
+            label = self.batch_label(y, batch)
+            values = self.read(x, batch)
+        except _FAULTS as error:
+            raise _in_sample(i, error) from None
+        batch.classifier.learn(values, label, weight)
+        return values
+
+    def batch_label(self, value: object, batch: "_Tally") -> "Label":
+        """Return a label that clashes neither with these nor with the batch's."""
+        label = batch.label(self.label(value))
+        batch.spellings[_trimmed(label)] = label
+        return label
+
+    # ---- Changing, all at once or not at all
+
+    def learn_one(self, x: object, y: object) -> None:
+        self.add(self.count(_samples([x], [y], None)))
+
+    def add(self, batch: "_Tally") -> None:
+        self.atomically(lambda: self.absorb(batch), self.backup(batch))
+
+    def subtract(self, batch: "_Tally") -> None:
+        self.atomically(lambda: self.remove(batch), self.backup(batch))
+
+    def atomically(self, change: "Callable[[], None]", undo: "list[Undo]") -> None:
+        """Make a change. If anything stops it, even Ctrl-C or a MemoryError, take it back."""
+        self.scorer = None
+        _make_room()
+        try:
+            self.undo = undo
+            change()
+            self.undo = []
+        finally:
+            self.roll_back()
+
+    def roll_back(self) -> None:
+        """Undo an unfinished change. Every use starts here, in case this too was interrupted."""
+        if self.undo:
+            for step in self.undo:
+                step()
+            self.undo = []
+
+    def backup(self, batch: "_Tally") -> "list[Undo]":
+        """Return steps that would put back just those counts that a batch can change."""
+        undo = [self.backup_samples(y) for y in batch.samples]
+        for column, counted in zip(self.columns, batch.columns):
+            undo += [column.backup(y, counted.words_of(y)) for y in batch.samples]
+        return undo
+
+    def backup_samples(self, y: "Label") -> "Undo":
+        m_y = self.samples.get(y)
+        columns = self.columns
+
+        def undo() -> None:
+            _put_back(self.samples, y, m_y)
+            self.columns = columns
+
+        return undo
+
+    # ---- The changes themselves
+
+    def absorb(self, other: "_Tally") -> None:
+        """Add another tally's counts to these."""
+        for y, m_y in other.samples.items():
+            self.spellings[_trimmed(y)] = self.label(y)
+            self.samples[y] = self.samples.get(y, 0) + m_y
+        for column, more in zip(self.columns, other.columns):
+            column.absorb(more)
+
+    def merge(self, other: "_Tally") -> None:
+        """Absorb the tally of another model, which may not have the same shape."""
+        if other.names != self.names:
+            raise ValueError(
+                f"cannot merge the columns {_show(self.names)} with {_show(other.names)}: "
+                "fit both models on the same columns"
+            )
+        for column, more in zip(self.columns, other.columns):
+            if isinstance(column, _WordColumn) and isinstance(more, _WordColumn):
+                column.require_mergeable(more)
+        self.absorb(other)
+
+    def remove(self, batch: "_Tally") -> None:
+        """Take a batch's counts from these, or raise a ValueError part of the way through."""
+        for y, m_y in batch.samples.items():
+            taken = _to_take(self.samples, y, m_y)
+            self.samples[y] -= taken
+            if not self.samples[y]:
+                del self.samples[y]
+        for column, gone in zip(self.columns, batch.columns):
+            for y in batch.samples:
+                column.remove(gone, y, self.samples.get(y, 0))
+        if not self.samples and not any(column.closed for column in self.columns):
+            self.columns = []
+
+
+def _put_back(table: "dict[Word, T]", key: "Word", old: "T | None") -> None:
+    """Give a key the value that table.get(key) once gave."""
+    if old is None:
+        table.pop(key, None)
+    else:
+        table[key] = old
+
+
+def _to_take(counts: "Bag", key: "Word", n: float) -> float:
+    """Return what to take from a count to forget n: all of it, if only rounding parts them."""
+    count = counts.get(key, 0)
+    if isinstance(count - n, float) and abs(count - n) <= _CANCEL * n:
+        return count
+    if n > count:
+        raise ValueError(
+            f"cannot forget more of {_show(key)} than was learnt: forget only samples that the "
+            "model learnt, under the labels that they had"
+        )
+    return n
+
+
+class _Scorer:
+    """The answers that a tally gives, for as long as its counts and settings stay the same."""
+
+    def __init__(self, tally: _Tally) -> None:
+        if not tally.samples:
+            raise ValueError("the model has learnt nothing: call fit first")
+        self.tally = tally
+        self.labels = tally.classifier.classes()
+        priors = tally.classifier.priors
+        if isinstance(priors, dict):
+            weights = [priors.get(y) for y in self.labels]
+            if None in weights or not any(weights):
+                raise ValueError(
+                    f"priors must give a weight to each of {_show(self.labels)}, and not all 0"
+                )
+
+    def learnt(self, value: object) -> "Label":
+        """Return a label that the model knows, or refuse it."""
+        label = _label(value)
+        if label not in self.tally.samples:
+            raise ValueError(
+                f"no label {_show(label)} has been learnt: use one of {_show(self.labels)}"
+            )
+        return label
+
+    def position(self, label: object) -> int:
+        return self.labels.index(self.learnt(label))
+
+    def scores(self, values: "Sequence[object]") -> "list[float]":
+        """Return the scores of a sample that has been read. If they are undefined, say where."""
+        try:
+            return self.tally.classifier.scores(values)
+        except ZeroDivisionError:
+            for column, value in zip(self.tally.columns, values):
+                for y in self.labels if value is not None else []:
+                    column.defined(column.likelihood.log_likelihood, value, y)
+            raise
+
+    def count_terms(self, values: "Sequence[object]") -> float:
+        """Return how many terms the scores of a sample sum, which calibration needs to know."""
+        pairs = zip(self.tally.columns, values)
+        return sum([column.count_terms(value) for column, value in pairs if value is not None])
+
+    def score(self, x: object, with_count: bool = True) -> "Scored":
+        values = self.tally.read(x)
+        return self.scores(values), self.count_terms(values) if with_count else 0
+
+    def label(self, x: object) -> "Label":
+        scores = self.scores(self.tally.read(x))
+        return self.labels[scores.index(max(scores))]
+
+    def label_all(self, X: "Iterable[object]") -> "list[Label]":
+        return _each(self.label, X)
+
+    def log_posterior(self, x: object) -> "list[float]":
+        s = self.tally.calibration
+        scores, n = self.score(x, s is not None)
+        return _log_posterior(scores if s is None else _soften(scores, n, s))
+
+    def posterior(self, x: object) -> "list[float]":
+        return list(map(exp, self.log_posterior(x)))
+
+
+# ==== Columns =====================================================================================
+
+
+class _Column:
+    """One column of a table, or the whole sample of a word model: a likelihood, and its upkeep.
+
+    Where a method takes a batch or another column, that is a column of the same kind.
+    """
+
+    ORDER = 0  # Columns are kept and saved in this order, and then by name.
+    UNDEFINED = ""  # what it means if the likelihood divides by 0
+    closed = False  # whether learning skips new words
+
+    def __init__(self, name: "Name", likelihood: _Likelihood) -> None:
+        self.name = name
+        self.likelihood = likelihood
+        self.settings: Data = {}
+
+    def blank(self: "SomeColumn") -> "SomeColumn":
+        return type(self)(self.name, type(self.likelihood)())
+
+    def configure(self, settings: "Data") -> None:
+        self.settings = settings
+        for name, value in settings.items():
+            if hasattr(self.likelihood, name):
+                setattr(self.likelihood, name, value)
+        self.likelihood.clear_cache()
+
+    def fixed_settings(self) -> "list[str]":
+        """Return the settings that gave the counts their meaning, and so cannot change."""
+        return ["type"]
+
+    def defined(self, function: "Callable[..., T]", *arguments: object) -> "T":
+        """Return function(*arguments), with a clear error if an estimate is undefined."""
+        try:
+            return function(*arguments)
+        except ZeroDivisionError:
+            raise _in_column(self.name, self.UNDEFINED) from None
+
+    def words_of(self, y: "Label") -> "Collection[Any]":
+        """Return the words that class y has counted."""
+        return ()
+
+    def evidence(self, value: "Any", y: "Label") -> "dict[Word | None, float | None]":
+        """Return what each part of a value adds to y's score, or None if it casts no vote.
+
+        The parts of a text are its words. Any other value is one part, None.
+        """
+        votes = self.count_terms(value)
+        return {None: self.likelihood.log_likelihood(value, y) if votes else None}
+
+    def baseline(self, value: "Any", y: "Label") -> float:
+        """Return the rest of what a value adds to y's score."""
+        return 0.0
+
+    if TYPE_CHECKING:  # What each kind of column must supply.
+
+        def read(self, cell: object, batch: "Any" = None) -> object:
+            """Return a cell as the likelihood takes it, or None. Given a batch, it is to learn."""
+
+        def backup(self, y: "Label", words: "Collection[Any]") -> "Undo":
+            """Return a step that puts back all that learning these words in class y can change."""
+
+        def absorb(self, other: "Any") -> None:
+            """Add another column's counts to these."""
+
+        def remove(self, batch: "Any", y: "Label", samples_left: float) -> None:
+            """Take away class y's part of a batch."""
+
+        def count_terms(self, value: "Any") -> float:
+            """Return how many terms a value adds to a score."""
+
+        def estimates(self, y: "Label") -> object:
+            """Return what NaiveBayes.parameters shows."""
+
+        def dump(self, labels: "Sequence[Label]", hold: "Hold") -> "Data":
+            """Return the column as it is saved. See _dump for `hold`."""
+
+        def restore(self, saved: "Data", labels: "Sequence[Label]") -> None:
+            """Fill an empty column from what dump gave."""
+
+        def check(self, y: "Label", samples: float) -> None:
+            """Refuse counts that class y's samples could not have given."""
+
+
+class _NumberColumn(_Column):
+    ORDER = 1
+    UNDEFINED = "a class has a variance of 0: use a var_smoothing above 0"
+    likelihood: _Gaussian
+
+    def read(self, cell: object, batch: object = None) -> "float | None":
+        return _number(cell)
+
+    def backup(self, y: "Label", words: object) -> "Undo":
+        gaussian = self.likelihood
+        before = (gaussian.moments.get(y), gaussian.overall, gaussian.values)
+
+        def undo() -> None:
+            moments, gaussian.overall, gaussian.values = before
+            _put_back(gaussian.moments, y, moments)
+            gaussian.clear_cache()
+
+        return undo
+
+    def absorb(self, other: "_NumberColumn") -> None:
+        for y, group in other.likelihood.moments.items():
+            self.likelihood.add(group, y)
+        if other.likelihood.values is None:
+            self.likelihood.values = None
+        else:
+            self.likelihood.add_values(other.likelihood.values)
+
+    def remove(self, batch: "_NumberColumn", y: "Label", samples_left: float) -> None:
+        raise ValueError(
+            "a Gaussian column cannot forget, as rounding cannot be undone: "
+            "fit again without those samples"
+        )
+
+    def count_terms(self, value: float) -> float:
+        return int(self.likelihood.overall.variance > 0)
+
+    def estimates(self, y: "Label") -> "tuple[float, float]":
+        return self.likelihood.bell(y)
+
+    def dump(self, labels: "Sequence[Label]", hold: "Hold") -> "Data":
+        groups = [self.likelihood.moments.get(y, _NO_NUMBERS) for y in labels]
+        values = self.likelihood.values
+        return {
+            "form": "",
+            "closed": False,
+            "vocabulary": [],
+            "values": None if values is None else list(values),
+            "classes": [[group.n, group.mean, group.variance] for group in groups],
+        }
+
+    def restore(self, saved: "Data", labels: "Sequence[Label]") -> None:
+        for y, (n, mean, variance) in zip(labels, saved["classes"]):
+            group = _Moments(_stored(n), _stored_number(mean), _stored(variance))
+            if group.n:
+                self.likelihood.add(group, y)
+        if saved["values"] is None:
+            self.likelihood.values = None
+        else:
+            self.likelihood.add_values(map(_stored_number, _stored_list(saved["values"])))
+
+    def check(self, y: "Label", samples: float) -> None:
+        group = self.likelihood.moments.get(y, _NO_NUMBERS)
+        _stored_number(group.mean)
+        _stored(group.variance)
+        _require_at_most(_stored(group.n), samples, _DRIFT, y)
+
+
+class _CountColumn(_Column):
+    """What columns of words and of categories share."""
+
+    UNDEFINED = "a class has no counts here, so its estimate is 0/0: use an alpha above 0"
+    likelihood: _Counts
+
+    def __init__(self, name: "Name", likelihood: _Counts) -> None:
+        super().__init__(name, likelihood)
+        self.examples: dict[bool, Word] = {}  # a known string (True) and a known number (False)
+
+    def require_comparable(self, word: "Word") -> None:
+        """Refuse "1" where only numbers were learnt, and the reverse: it could never be known."""
+        vocabulary = self.likelihood.vocabulary
+        is_string = isinstance(word, str)
+        if not vocabulary or self.examples.get(is_string) in vocabulary:
+            return
+        for known in vocabulary:
+            if isinstance(known, str) == is_string:
+                self.examples[is_string] = known
+                return
+        kind = "numbers" if is_string else "strings"
+        raise ValueError(f"got {_show(word)}, but learnt only {kind}: convert it to match them")
+
+    def words_of(self, y: "Label") -> "Bag":
+        return self.likelihood.counts.get(y, {})
+
+    def backup(self, y: "Label", words: "Collection[Word]") -> "Undo":
+        learnt = self.likelihood
+        counts = learnt.counts.get(y)
+        in_class = list(map((counts or {}).get, words))
+        in_all = list(map(learnt.vocabulary.get, words))
+        before = (learnt.vocabulary, learnt.total, learnt.totals.get(y))
+
+        def undo() -> None:
+            learnt.vocabulary, learnt.total, n_y = before
+            _put_back(learnt.totals, y, n_y)
+            _put_back(learnt.counts, y, counts)
+            for w, n_wy, n_w in zip(words, in_class, in_all):
+                _put_back(learnt.vocabulary, w, n_w)
+                if counts is not None:
+                    _put_back(counts, w, n_wy)
+            learnt.clear_cache()
+
+        return undo
+
+    def absorb(self, other: "_CountColumn") -> None:
+        for y, words in other.likelihood.counts.items():
+            self.likelihood.add(words, other.likelihood.totals[y], y, 1)
+
+    def remove(self, batch: "_CountColumn", y: "Label", samples_left: float) -> None:
+        """Learn class y's part of a batch with a weight of −1, then tidy away what cancelled."""
+        learnt = self.likelihood
+        counts = learnt.counts.setdefault(y, {})
+        taken = {w: _to_take(counts, w, n) for w, n in batch.words_of(y).items()}
+        out_of = batch.likelihood.totals.get(y, 0)
+        learnt.add(taken, out_of, y, -1)
+        for w in taken:
+            if not counts[w]:
+                del counts[w]
+            # Summed afresh, or the rounding of a large count would outlive it.
+            learnt.vocabulary[w] = sum([each.get(w, 0) for each in learnt.counts.values()])
+            if not learnt.vocabulary[w] and not self.closed:
+                del learnt.vocabulary[w]
+        left = learnt.totals[y]
+        if isinstance(left, float) and left < out_of:  # likewise
+            learnt.totals[y] = self.total(counts, left if left > _CANCEL * out_of else 0)
+        learnt.total = sum(learnt.totals.values())
+        self.check(y, samples_left)
+        if not samples_left:
+            del learnt.counts[y]
+            del learnt.totals[y]
+
+    def stated_total(self, y: "Label") -> "float | None":
+        return None
+
+    def total(self, counts: "Bag", stated: object) -> float:
+        """Return what a class's counts are out of. Only for Bernoulli must that be stated."""
+        return sum(counts.values())
+
+    def estimates(self, y: "Label") -> "Bag":
+        learnt = self.likelihood
+        counted = learnt.in_others if isinstance(learnt, _Complement) else learnt.in_class
+        return {w: learnt.phi(*counted(w, y)) for w in _sorted(learnt.vocabulary)}
+
+    def dump(self, labels: "Sequence[Label]", hold: "Hold") -> "Data":
+        vocabulary = _sorted(self.likelihood.vocabulary)
+        entries = zip(labels, _entries(vocabulary, map(self.words_of, labels)))
+        classes = hold(
+            [hold(positions), hold(counts), self.stated_total(y)]
+            for y, (positions, counts) in entries
+        )
+        return {"form": "", "closed": self.closed, "vocabulary": vocabulary, "classes": classes}
+
+    def restore(self, saved: "Data", labels: "Sequence[Label]") -> None:
+        learnt = self.likelihood
+        words = _stored_list(saved["vocabulary"])
+        _make_room()
+        learnt.vocabulary = {_key(w, "a word"): 0 for w in words}
+        if len(learnt.vocabulary) != len(words):
+            raise ValueError("a word is listed twice")
+        for y, (indices, numbers, total) in zip(labels, saved["classes"]):
+            _make_room()
+            counts = {words[_index(i, words)]: _stored(n) for i, n in zip(indices, numbers)}
+            if not len(counts) == len(indices) == len(numbers) or not all(numbers):
+                raise ValueError(f"class {_show(y)} needs one count above 0 for each index")
+            learnt.counts[y] = counts
+            learnt.totals[y] = self.total(counts, total)
+            for w, n in counts.items():
+                learnt.vocabulary[w] += n
+        learnt.total = sum(learnt.totals.values())
+
+    def effect(self, w: "Word", x_w: float, y: "Label") -> float:
+        """Return how much x_w occurrences of w change y's score."""
+        return x_w * self.likelihood.term(w, y)
+
+    def check(self, y: "Label", samples: float) -> None:
+        total = _stored(self.likelihood.totals.get(y, 0))
+        if not samples:
+            _require_at_most(total, 0, 0, y)
+
+
+class _CategoryColumn(_CountColumn):
+    def __init__(self, name: "Name", likelihood: _Counts) -> None:
+        super().__init__(name, likelihood)
+        # A format-1 file may hold " red". It keeps its spelling, and answers to "red" too.
+        self.padded: dict[Word, Word] = {}
+
+    def read(self, cell: object, batch: object = None) -> "Word | None":
+        vocabulary = self.likelihood.vocabulary
+        if type(cell) is str and cell in vocabulary:
+            return cell
+        if _missing(cell):
+            return None
+        category = _trimmed(_key(cell, "a category"))
+        if category in vocabulary:
+            return category
+        if isinstance(category, float) and _reloaded(category) in vocabulary:
+            return _reloaded(category)
+        if not batch:
+            self.require_comparable(category)
+        return self.padded.get(category, category)
+
+    def absorb(self, other: "_CountColumn") -> None:
+        super().absorb(other)
+        if isinstance(other, _CategoryColumn):
+            self.padded.update(other.padded)
+
+    def count_terms(self, value: "Word") -> float:
+        return int(self.likelihood.has_vote(value))
+
+    def restore(self, saved: "Data", labels: "Sequence[Label]") -> None:
+        super().restore(saved, labels)
+        self.padded = {_trimmed(w): w for w in self.likelihood.vocabulary if _trimmed(w) != w}
+
+    def check(self, y: "Label", samples: float) -> None:
+        _require_at_most(_stored(self.likelihood.totals.get(y, 0)), samples, _DRIFT, y)
+
+
+class _WordColumn(_CountColumn):
+    """A column of texts, tokens or vectors, each of which is read into a bag of words.
+
+    Its form is "" at first; then "tokens", "text" once it has learnt raw text, or "vectors".
+    """
+
+    ORDER = 3
+
+    def __init__(self, name: "Name", likelihood: _Counts) -> None:
+        super().__init__(name, likelihood)
+        self.form = ""
+        self.width = 0  # the length of its vectors
+        self.list_lengths: dict[int, int] = {}  # In a batch: how many lists had each length.
+
+    def fixed_settings(self) -> "list[str]":
+        return ["type", "features"] if self.form == "text" else ["type"]
+
+    def parse(self, x: object) -> "tuple[Bag, str, int]":
+        """Return a sample's bag of words, its form, and its length if it is a vector."""
+        if isinstance(x, str):
+            return _bag(_FEATURES[self.settings["features"]](x)), "text", 0
+        if isinstance(x, dict):
+            return _read_counts(x), "tokens", 0
+        if isinstance(x, _Sparse):
+            return _read_counts(x.counts), "vectors", _vector_width(x.width)
+        assert isinstance(x, (list, set))
+        strings = sum(map(isinstance, x, [str] * len(x)))
+        if strings == len(x):
+            return _bag(map(str, x)), "tokens", 0
+        if strings or isinstance(x, set):
+            raise ValueError(
+                f"tokens are strings, and word ids go in as Counter(ids), but got {_show(x)}"
+            )
+        return _read_counts(dict(enumerate(x))), "vectors", _vector_width(len(x))
+
+    def read(self, cell: object, batch: "_WordColumn | None" = None) -> "Bag | None":
+        if self.name is not None and _missing(cell):
+            return None
+        x = _sample(cell)
+        bag, form, width = self.parse(x)
+        if batch:
+            self.form_after(form, width)
+            batch.learn_form(form, width)
+            if form == "tokens" and not isinstance(x, dict):
+                length = int(sum(bag.values()))
+                batch.list_lengths[length] = batch.list_lengths.get(length, 0) + 1
+                if self.form == "text":
+                    self.require_no_hidden_word(bag)
+            return self.admitted(bag)
+        if self.form and (form, self.form) != ("tokens", "text"):
+            self.require_form(form, width)
+        if form == "tokens":
+            for w in bag:
+                if w not in self.likelihood.vocabulary:
+                    self.require_comparable(w)
+            if self.form == "text" or (isinstance(x, list) and _is_lone_text(x)):
+                self.require_no_hidden_word(bag)
+        return bag
+
+    def admitted(self, bag: "Bag") -> "Bag":
+        """Return the part of a bag that may be learnt."""
+        if not self.closed:
+            return bag
+        return {w: n for w, n in bag.items() if w in self.likelihood.vocabulary}
+
+    # ---- Forms
+
+    def require_form(self, form: str, width: int) -> None:
+        if form != self.form or width != self.width:
+            raise ValueError(
+                f"got {_form_name(form, width)}, but learnt from "
+                + _form_name(self.form, self.width)
+                + ": prepare every sample in the same way"
+            )
+
+    def form_after(self, form: str, width: int) -> str:
+        """Return the form that learning another would give. Only tokens and text may mix."""
+        if not self.form:
+            return form
+        if (form, self.form) in (("text", "tokens"), ("tokens", "text")):
+            return "text"
+        self.require_form(form, width)
+        return form
+
+    def learn_form(self, form: str, width: int) -> None:
+        self.form = self.form_after(form, width)
+        self.width = width
+
+    def close(self, words: "Iterable[Word]") -> None:
+        """Make these the vocabulary, for good. They include every word learnt so far."""
+        vocabulary: Bag = dict.fromkeys(words, 0)
+        vocabulary.update(self.likelihood.vocabulary)
+        self.likelihood.vocabulary = vocabulary
+        self.closed = True
+
+    # ---- Lists of strings that are not really tokens
+
+    def require_no_hidden_word(self, bag: "Bag") -> None:
+        """Refuse a token such as "Bonus!", in which a word that the model knows would be lost."""
+        vocabulary = self.likelihood.vocabulary
+        # Under "rich", a short text may itself be known, as a pair.
+        suspect_all = len(bag) == 1 and self.settings["features"] == "rich"
+        for token in [w for w in bag if suspect_all or w not in vocabulary]:
+            for word in _tokens(str(token)):
+                if word in vocabulary and word not in bag:
+                    raise ValueError(
+                        f"as a token, {_show(token)} would hide the known word {_show(word)}: "
+                        "pass a text as a plain string, not in a list, or split it as in learning"
+                    )
+
+    def finish_batch(self, batch: "_WordColumn") -> None:
+        if batch.form == "vectors" and not self.form:
+            batch.close(range(batch.width))
+        lengths = batch.list_lengths
+        batch.list_lengths = {}
+        if batch.form == "tokens" and len(lengths) == 1:  # They may be the rows of a table.
+            ((length, rows),) = lengths.items()
+            tokens = batch.likelihood.vocabulary
+            _require_no_texts(tokens, length, first_batch=not self.form)
+            if not self.form:
+                _require_no_numerals(tokens, length, rows)
+
+    # ---- Upkeep
+
+    def backup(self, y: "Label", words: "Collection[Word]") -> "Undo":
+        undo_counts = super().backup(y, words)
+        shape = (self.form, self.width, self.closed)
+
+        def undo() -> None:
+            undo_counts()
+            self.form, self.width, self.closed = shape
+
+        return undo
+
+    def require_mergeable(self, other: "_WordColumn") -> None:
+        if not self.form or not other.form or not (self.closed or other.closed):
+            return
+        same_words = set(self.likelihood.vocabulary) == set(other.likelihood.vocabulary)
+        if self.closed != other.closed or not same_words:
+            raise ValueError(
+                "cannot merge models whose closed vocabularies differ: merge before you prune, "
+                "and use vectors of one length"
+            )
+
+    def absorb(self, other: _CountColumn) -> None:
+        assert isinstance(other, _WordColumn)
+        if other.closed and not self.form:
+            self.close(other.likelihood.vocabulary)
+        if other.form:
+            self.learn_form(other.form, other.width)
+        super().absorb(other)
+
+    def pruned(self, n: int) -> "_WordColumn":
+        """Return this column as if only its n most informative words had ever occurred."""
+        learnt = self.likelihood
+        labels = sorted(learnt.counts)
+        merit = {
+            w: _information([learnt.in_class(w, y) for y in labels]) for w in learnt.vocabulary
+        }
+        pruned = self.blank()
+        if self.form:
+            pruned.learn_form(self.form, self.width)
+            pruned.close(_best(merit, n))
+        for y in labels:
+            counts = pruned.admitted(learnt.counts[y])
+            pruned.likelihood.add(counts, self.total(counts, self.stated_total(y)), y, 1)
+        return pruned
+
+    def count_terms(self, value: "Bag") -> float:
+        return sum([x_w for w, x_w in value.items() if self.likelihood.has_vote(w)])
+
+    def evidence(self, value: "Bag", y: "Label") -> "dict[Word | None, float | None]":
+        has_vote = self.likelihood.has_vote
+        return {w: self.effect(w, x_w, y) if has_vote(w) else None for w, x_w in value.items()}
+
+    def dump(self, labels: "Sequence[Label]", hold: "Hold") -> "Data":
+        return dict(super().dump(labels, hold), form=_form_name(self.form, self.width))
+
+    def restore(self, saved: "Data", labels: "Sequence[Label]") -> None:
+        super().restore(saved, labels)
+        self.closed = saved["closed"]
+        self.form = saved["form"]
+        if self.form.startswith("vectors of length "):
+            self.width = _vector_width(int(self.form.split()[-1]))
+            self.form = "vectors"
+        if self.form not in ("", "text", "tokens", "vectors") or type(self.closed) is not bool:
+            raise ValueError(f"no column has form {_show(self.form)}, closed {_show(self.closed)}")
+        if self.form == "vectors" and not (self.closed and self.width):
+            raise ValueError("vectors need a length and a closed vocabulary")
+        if self.likelihood.vocabulary and not self.form:
+            raise ValueError("a column that holds words needs a form")
+
+
+class _PresenceColumn(_WordColumn):
+    """A Bernoulli column, whose total is a number of samples and not the sum of its counts."""
+
+    ORDER = 2
+    likelihood: _Bernoulli
+
+    def count_terms(self, value: "Bag") -> float:
+        return len(self.likelihood.vocabulary)
+
+    def absence(self, w: "Word", y: "Label") -> float:
+        """Return what the lack of w adds to y's score."""
+        if w not in self.likelihood.vocabulary:
+            return 0.0
+        return self.likelihood.log_absent(*self.likelihood.in_class(w, y))
+
+    def effect(self, w: "Word", x_w: float, y: "Label") -> float:
+        """Return what it changes that w is there. A word that y always has is in the baseline."""
+        absence = self.absence(w, y)
+        return 0.0 if absence == -_INFINITY else self.likelihood.term(w, y) - absence
+
+    def baseline(self, value: "Bag", y: "Label") -> float:
+        """Return the score of an empty text, but for any words without which y is impossible."""
+        needed: Bag = {}
+        if not self.likelihood.alpha:
+            needed = {w: 1 for w in value if self.absence(w, y) == -_INFINITY}
+        return self.likelihood.absences(needed, y)
+
+    def stated_total(self, y: "Label") -> "float | None":
+        return self.likelihood.totals.get(y, 0)
+
+    def total(self, counts: "Bag", stated: object) -> float:
+        return _stored(stated)
+
+    def check(self, y: "Label", samples: float) -> None:
+        total = self.likelihood.totals.get(y, 0)
+        _require_at_most(total, samples, _DRIFT, y)
+        _stored(total)
+        _require_at_most(_highest_count(self.likelihood, y), total, 1e-4, y)
+
+
+_DRIFT = 0.05  # how far apart two long sums of the same fractions may end on a 32-bit board
+_MAX_WIDTH = 2**24  # Every position of a vector takes memory, whether it is used or not.
+
+
+def _entries(
+    vocabulary: "list[Word]", bags: "Iterable[Bag]"
+) -> "Iterator[tuple[Iterable[int], Iterable[float]]]":
+    """Yield the positions in the vocabulary of each bag's words, and their counts."""
+    for bag in bags:
+        positions = (i for i, w in enumerate(vocabulary) if w in bag)
+        yield positions, (bag[w] for w in vocabulary if w in bag)
+
+
+def _highest_count(bernoulli: _Bernoulli, y: "Label") -> float:
+    return max(bernoulli.counts.get(y, {}).values(), default=0)
+
+
+def _require_at_most(count: float, limit: float, slack: float, y: "Label") -> None:
+    """Refuse a count above its limit. Fractions, being rounded, may exceed it by a share."""
+    if isinstance(count - limit, float):
+        limit *= 1 + slack
+    if count > limit:
+        raise ValueError(
+            f"impossible counts: class {_show(y)} would have {count} out of {limit}. "
+            "Only samples that it learnt can be forgotten"
+        )
+
+
+def _vector_width(width: int) -> int:
+    if not 0 <= width <= _MAX_WIDTH:
+        raise ValueError(
+            f"a vector of length {width} is beyond the limit of {_MAX_WIDTH}: "
+            "pass each sample as a dict from position to count"
+        )
+    return width
+
+
+def _form_name(form: str, width: int) -> str:
+    return f"vectors of length {width}" if form == "vectors" else form
+
+
+def _word_columns(tally: _Tally) -> "list[_WordColumn]":
+    columns = [column for column in tally.columns if isinstance(column, _WordColumn)]
+    if not columns:
+        raise ValueError("the model has no column of words: see parameters() for its other columns")
+    return columns
+
+
+# ==== Reading input ===============================================================================
+
+_FAULTS = (TypeError, ValueError, ArithmeticError)  # what bad input can raise
+_SCALARS = (str, int, bool, float, type(None))
+
+
+def _show(value: object) -> str:
+    """Return a value as an error message quotes it."""
+    text = repr(value)
+    return text if len(text) <= 100 else text[:97] + "..."
+
+
+def _in_sample(i: int, error: object) -> ValueError:
+    return ValueError(f"sample {i}: {error}")
+
+
+def _in_column(name: "Name", error: object) -> ValueError:
+    return ValueError(str(error) if name is None else f"column {_show(name)}: {error}")
+
+
+def _at(name: "Name", function: "Callable[..., T]", *arguments: object) -> "T":
+    """Return function(*arguments). An error says which column it is about."""
+    try:
+        return function(*arguments)
+    except _FAULTS as error:
+        raise _in_column(name, error) from None
+
+
+# ---- Containers. Those of other libraries are known by what they can do, so none is imported.
+
+
+class _Sparse:
+    """A row of a sparse matrix."""
+
+    def __init__(self, counts: "dict[object, object]", width: int) -> None:
+        self.counts = counts
+        self.width = width
+
+
+def _items(X: "Any") -> "Iterable[object]":
+    """Return the items of any container."""
+    if not _MICROPYTHON:
+        if hasattr(X, "tocsr"):  # SciPy's sparse matrices
+            _vector_width(X.shape[-1])
+            X = X.reshape(-1, X.shape[-1]).tocsr().tolil()
+            return (_Sparse(dict(zip(*row)), X.shape[1]) for row in zip(X.rows, X.data))
+        if hasattr(type(X), "columns") or hasattr(X, "column_names"):  # pandas, Polars, PyArrow
+            names = list(X.column_names if hasattr(type(X), "column_names") else X.columns)
+            if len(set(names)) < len(names):
+                raise ValueError(f"two columns have the same name in {_show(names)}: rename one")
+            rows = zip(*[_items(X[name]) for name in names])
+            if names == list(range(len(names))):
+                return rows
+            return (dict(zip(names, row)) for row in rows)
+        if hasattr(X, "to_pylist"):  # a column of PyArrow's
+            X = X.to_pylist()
+    X = _plain(X)
+    if isinstance(X, _SCALARS + (bytes,)) or hasattr(X, "keys"):
+        raise ValueError(
+            f"expected many items, but got {_show(X)}: put it in a list, or use a _one method"
+        )
+    items: Iterable[object] = X
+    return items
+
+
+def _plain(value: "Any") -> object:
+    """Return NumPy's arrays and numbers, and their like, as Python's own."""
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
+def _chain(first: "Iterable[T]", second: "Iterable[T]") -> "Iterator[T]":
+    yield from first
+    yield from second
+
+
+def _zip(first: "Iterable[T]", second: "Iterable[U]") -> "Iterator[tuple[T, U]]":
+    """Pair items up, and refuse any that are left over."""
+    end: Any = object()
+    for i, (a, b) in enumerate(zip(_chain(first, [end]), _chain(second, [end]))):
+        if (a is end) != (b is end):
+            raise ValueError(
+                f"lengths differ: X, y and any weights must match, but one ends after {i} items"
+            )
+        if a is not end:
+            yield a, b
+
+
+def _samples(
+    X: "Iterable[object]", y: "Iterable[object]", weights: "Weights"
+) -> "Iterator[Sample]":
+    """Yield the samples that have a weight above 0."""
+    pairs = _zip(X, _items(y))
+    weighted = ((pair, 1) for pair in pairs) if weights is None else _zip(pairs, _items(weights))
+    for i, ((x, label), given) in enumerate(weighted):
+        try:
+            weight = _amount(_only_cell(given), "a weight")
+            if not weight:
+                continue
+            sample = (i, _sample(x), label, weight)
+        except _FAULTS as error:
+            raise _in_sample(i, error) from None
+        yield sample
+
+
+def _each(function: "Callable[[object], T]", items: "Iterable[object]") -> "list[T]":
+    """Return function(item) for each item. An error says which one it is about."""
+    results: list[T] = []
+    for item in items:
+        try:
+            results.append(function(item))
+        except _FAULTS as error:
+            raise _in_sample(len(results), error) from None
+    return results
+
+
+# ---- Samples and rows
+
+
+def _sample(x: "Any") -> object:
+    """Return one sample as a str or _Sparse, or as a new dict, set or list."""
+    if isinstance(x, (str, _Sparse)):
+        return x
+    if isinstance(x, (list, tuple)):
+        return list(x)
+    if hasattr(x, "tocsr"):
+        (row,) = _items(x)
+        return row
+    if hasattr(x, "keys"):
+        return dict(x)
+    x = _plain(x)
+    if isinstance(x, _SCALARS + (bytes, bytearray)):
+        advice = "decode it first" if isinstance(x, (bytes, bytearray)) else "drop or mend it"
+        raise ValueError(
+            f"a sample is a whole text, row or list of words, not {_show(x)}: {advice}"
+        )
+    return set(x) if isinstance(x, (set, frozenset)) else list(x)
+
+
+def _row(x: object) -> "dict[Name, object]":
+    """Return a sample of a table as {name or position: cell}."""
+    if isinstance(x, _Sparse):
+        raise ValueError("a table model needs dense rows: call toarray() on a sparse matrix")
+    row = dict(enumerate(x)) if isinstance(x, list) else x
+    if not isinstance(row, dict) or not row:
+        raise ValueError(f"a row is a list or a dict of one or more cells, not {_show(x)}")
+    if None in row:  # This is where csv.DictReader puts them.
+        raise ValueError(
+            f"the row has more cells than the header, leaving {_show(row[None])}: "
+            "put quotes round any cell that holds a comma"
+        )
+    return row
+
+
+def _row_of(sample: "Sample") -> "dict[Word, object]":
+    """Return a sample's row, with the names of its columns checked."""
+    i, x, _, _ = sample
+    try:
+        return {_key(name, "a column's name"): cell for name, cell in _row(_sample(x)).items()}
+    except _FAULTS as error:
+        raise _in_sample(i, error) from None
+
+
+def _even_rows(rows: "Iterable[object]") -> "Iterator[object]":
+    """Yield rows, but refuse lists of uneven length, as cells may have slipped out of place."""
+    first_length = None
+    for i, row in enumerate(rows):
+        if isinstance(row, (list, tuple)):
+            first_length = first_length or len(row)
+            if len(row) != first_length:
+                why = f"the row has {len(row)} cells, but the first had {first_length}: "
+                raise _in_sample(i, why + "mend it, and quote any cell that holds a comma")
+        yield row
+
+
+def _wrong_columns(given: "list[Name]", wanted: "list[Name]") -> ValueError:
+    missing = [name for name in wanted if name not in given]
+    extra = [name for name in given if name not in wanted]
+    faults = []
+    if missing:
+        faults.append("is missing the columns " + _show(missing))
+    if extra:
+        faults.append("has the extra columns " + _show(extra))
+    return ValueError(
+        "the row "
+        + " and ".join(faults)
+        + ": give it the model's own, with None for a missing cell"
+    )
+
+
+# ---- Cells
+
+
+def _missing(value: object) -> bool:
+    if isinstance(value, str):
+        return not value.strip()
+    return not hasattr(value, "__len__") and str(value) in ("None", "nan", "<NA>", "NaT")
+
+
+def _key(value: object, what: str) -> "Word":
+    """Return a label, word, category or column's name as something that JSON can hold."""
+    value = _plain(value)
+    if isinstance(value, (str, int, bool)) or (isinstance(value, float) and abs(value) < _INFINITY):
+        return value
+    raise ValueError(
+        f"{what} must be a string, int, bool or finite float, not {_show(value)}: "
+        "convert it with str(), or a frame's column with astype(str)"
+    )
+
+
+def _trimmed(key: "Word") -> "Word":
+    return key.strip() if isinstance(key, str) else key
+
+
+def _only_cell(value: object) -> object:
+    """Return the cell of a row that has just one, and any other value as it is."""
+    value = _plain(value)
+    if isinstance(value, dict) and len(value) == 1:
+        value = list(value.values())
+    return value[0] if isinstance(value, (list, tuple)) and len(value) == 1 else value
+
+
+def _label(value: object) -> "Label":
+    value = _only_cell(value)
+    if _missing(value):
+        raise ValueError(f"the label is missing ({_show(value)}): give one, or drop the sample")
+    return _key(value, "a label")
+
+
+def _as_float(value: object) -> "float | None":
+    """Return a value as a float, NaN if it is missing, or None if it is not a number."""
+    try:
+        return _float(value)
+    except OverflowError:
+        return _INFINITY
+    except (TypeError, ValueError):
+        missing = _missing(value) or str(value).strip().lower() in ("na", "n/a", "null", "?")
+        return float("nan") if missing else None
+
+
+def _number(value: object) -> "float | None":
+    """Return a cell's number, or None if it is missing."""
+    number = _as_float(value)
+    if number is None:
+        raise ValueError(
+            f"{_show(value)} is not a number: write it plainly, as in 1200.5, or leave it blank"
+        )
+    if abs(number) > _LIMIT:
+        raise ValueError(
+            f"{_show(value)} is beyond ±{_LIMIT}: use a larger unit, or leave it blank"
+        )
+    return number if number == number else None  # Only NaN differs from itself.
+
+
+def _amount(value: object, what: str) -> float:
+    """Return a weight, count or setting. Whole numbers become ints, which add up exactly."""
+    number = value if type(value) is int else _as_float(value)
+    if number is None or not 0 <= number <= _LIMIT:
+        raise ValueError(f"{what} must be a number from 0 to {_LIMIT}, not {_show(value)}")
+    return number if number % 1 else int(number)
+
+
+def _whole(n: object) -> int:
+    number = _amount(n, "n")
+    if not isinstance(number, int):
+        raise ValueError(f"n must be a whole number, not {_show(n)}")
+    return number
+
+
+def _order(key: "Name") -> "tuple[bool, Name]":
+    """Return a key that sorts numbers before strings."""
+    return isinstance(key, str), key
+
+
+def _sorted(keys: "Collection[Word]") -> "list[Word]":
+    """Return numbers in order, then strings in order."""
+    try:
+        return sorted(keys)
+    except TypeError:
+        return sorted(keys, key=_order)
+
+
+# ---- Words
+
+
+def _bag(words: "Iterable[Word]") -> "Bag":
+    bag: Bag = {}
+    for w in words:
+        bag[w] = bag.get(w, 0) + 1
+    return bag
+
+
+def _read_counts(counts: "dict[object, object]") -> "Bag":
+    """Return {word: count}, checked, without the words whose count is 0."""
+    bag: Bag = {}
+    for word, given in counts.items():
+        if isinstance(given, str) and _as_float(given) is None:
+            raise ValueError(
+                f"got a row whose column {_show(word)} holds text, not a count: "
+                + f"pass that column alone, as in frame[{_show(word)}], or use MixedNB"
+            )
+        count = _amount(given, "a count")
+        if count:
+            bag[_key(word, "a word")] = count
+    return bag
+
+
+def _count_words(text: str) -> int:
+    """Return roughly how many words a text has. A Chinese word has about two characters."""
+    chinese = sum([_within(char, _CJK) for char in _characters(text[:20])])
+    return max(len(text.split()), chinese // 2)
+
+
+def _is_lone_text(tokens: "Sequence[object]") -> bool:
+    return len(tokens) == 1 and _count_words(str(tokens[0])) > 1
+
+
+def _require_no_texts(tokens: "Bag", length: int, first_batch: bool) -> None:
+    """Refuse the tokens of lists that all have this length, if some are really whole texts."""
+    if length > 1:
+        longest_phrase = 6  # Among other tokens it may be an n-gram.
+    elif first_batch:
+        longest_phrase = 1
+    else:
+        longest_phrase = 3  # In a stream of lists, one may hold just "new york".
+    for token in tokens:
+        if _count_words(str(token)) > longest_phrase:
+            raise ValueError(
+                f"{_show(token)} looks like a text, but in a list it would be one word: pass texts "
+                "as plain strings, such as row[0] or frame[name]. For a token, pass Counter(tokens)"
+            )
+
+
+def _require_no_numerals(tokens: "Bag", length: int, rows: int) -> None:
+    """Refuse the tokens of lists that all have this length, if they are really counts."""
+    numbers = [_as_float(token) for token in tokens]
+    numerals = sum([n for number, n in zip(numbers, tokens.values()) if number is not None])
+    binary = bool(numbers) and all(number in (0, 1) for number in numbers)
+    mostly_numerals = 3 * numerals > 2 * sum(tokens.values())
+    # Word ids come in lists of any length, and seldom repeat as a row's zeros do.
+    table = rows > 1 and length > 1
+    sparse_row = 0 in numbers and 3 * len(tokens) <= length
+    if binary or (mostly_numerals and (table or sparse_row)):
+        raise ValueError(
+            f"strings such as {_show(list(tokens)[0])} would be words, but look like a row of "
+            "counts: convert each with float(). For word ids, pass Counter(ids)"
+        )
+
+
+# ==== Choosing ====================================================================================
+
+# ---- The calibration
+
+
+def _soften(scores: "Sequence[float]", n: float, s: float) -> "list[float]":
+    """Return scores that sum n terms, scaled as if they summed at most s.
+
+    Real features are not independent, so their evidence is counted many times over. That seldom
+    changes the winner, but it drives the probabilities toward 0 and 1.
+    """
     share = min(1, s / max(n, 1))
     return [score * share for score in scores]
 
-def _softness(held_out: Samples) -> float:
-    # The s of least log loss, −Σ log P(y | x). The loss may dip more than once, so try 4¹⁵ down to
-    # 4⁻¹⁵, then ever finer steps round the best. No s helps a sample whose label is impossible.
-    usable = [(scores, n, y) for (scores, n), y in held_out if scores[y] > -inf]
-    _require(usable, "no samples to calibrate on, or none whose label is possible")
-    loss = lambda s: -sum([_log_posterior(_soften(scores, n, s))[y] for scores, n, y in usable])
-    s, step = 1.0, 4.0
-    for reach in 15, 2, 2, 2, 2, 2:
-        s, step = min([s * step**i for i in range(reach, -reach - 1, -1)], key=loss), step**(1 / 3)
-    return s
+
+def _log_loss(held_out: "list[tuple[Scored, int]]", s: float, give_up_at: float) -> float:
+    """Return −Σ log P(y | x) under the softness s, or stop once it is plainly too high."""
+    loss = 0.0
+    for (scores, n), answer in held_out:
+        loss -= _log_posterior(_soften(scores, n, s))[answer]
+        if loss > give_up_at:
+            break
+    return loss
+
+
+def _best_softness(held_out: "Iterable[tuple[Scored, int]]") -> "tuple[float, float]":
+    """Return the least log loss, and the s that gives it. The larger s wins a tie.
+
+    The loss may dip more than once, so try 4¹⁵ down to 4⁻¹⁵, then ever finer steps round the best.
+    """
+    # No s helps a sample whose label is impossible.
+    usable = [(scored, answer) for scored, answer in held_out if scored[0][answer] > -_INFINITY]
+    if not usable:
+        raise ValueError("there are no samples to calibrate on, or none whose label is possible")
+    most_terms = max([max(n, 1) for (_, n), _ in usable])
+    losses: dict[float, float] = {}
+    best_loss = _INFINITY
+    best = 1.0
+    step = 4.0
+    for reach in (15, 2, 2, 2, 2, 2):
+        for s in [best * step**power for power in range(reach, -reach - 1, -1)]:
+            effect = min(s, most_terms)  # Beyond that, s softens nothing.
+            if effect not in losses:
+                losses[effect] = _log_loss(usable, s, best_loss)
+            if (losses[effect], -s) < (best_loss, -best):
+                best_loss = losses[effect]
+                best = s
+        step **= 1 / 3
+    return best_loss, best
+
+
+# ---- The smoothing
+
+_GRIDS = (
+    ("var_smoothing", (1e-6, 1e-3, 0.01, 0.1, 0.3, 1)),
+    ("alpha", (1, 0.3, 0.1, 0.03, 0.01)),
+)
+_FEWEST_TO_JUDGE_BY = 10  # On fewer, one unlucky sample could flatten every probability.
+
+
+def _hold_out(samples: "Sequence[Sample]") -> "tuple[list[Sample], list[Sample]]":
+    """Return the samples to learn, and every kth of each class to judge by: none, if too few."""
+    k = max(5, len(samples) // 1000)
+    labels = _each(_label, [y for _, _, y, _ in samples])
+    seen: dict[Label, int] = {}
+    rest: list[Sample] = []
+    held_out: list[Sample] = []
+    for sample, y in zip(samples, labels):
+        seen[y] = seen.get(y, 0) + 1
+        (rest if seen[y] % k else held_out).append(sample)
+    if len(held_out) < _FEWEST_TO_JUDGE_BY or len(seen) < 2:
+        return list(samples), []
+    return rest, held_out
+
+
+def _tune(model: NaiveBayes, rest: "list[Sample]", held_out: "list[Sample]") -> None:
+    """Fit a new model on all the samples, with the settings that suit the held-out ones best."""
+    tally = model._tally = model._fitted(rest)
+    batch = tally.blank()
+    questions = [tally.count_one(sample, batch) for sample in held_out]  # Each is read only once.
+    answers = _each(model._scorer().position, [y for _, _, y, _ in held_out])
+
+    def judge(group: "list[NaiveBayes]", name: str, value: float) -> "tuple[float, float]":
+        for member in group:
+            setattr(member, name, value)
+        scorer = model._scorer()
+        scored = [(scorer.scores(values), scorer.count_terms(values)) for values in questions]
+        return _best_softness(zip(scored, answers))
+
+    kinds: dict[str, list[NaiveBayes]] = {}
+    for member in list(tally.column_models.values()) or [model]:
+        kinds.setdefault(member._TYPE, []).append(member)
+    searches = []
+    for name, grid in _GRIDS:
+        for kind in sorted(kinds):
+            if name in _MODELS[kind]._SETTINGS:
+                searches.append((kinds[kind], name, grid))
+                for member in kinds[kind]:  # Whatever it had before has no say.
+                    setattr(member, name, grid[0])
+    for group, name, grid in searches:
+        results = [judge(group, name, value) for value in grid]
+        losses = [loss for loss, _ in results]
+        winner = losses.index(min(losses))
+        tally.calibration = results[winner][1]
+        for member in group:
+            setattr(member, name, grid[winner])
+    model._current().add(tally.finish(batch))
+
+
+# ---- The columns of a MixedNB
+
+
+def _choose_columns(samples: "Sequence[Sample]") -> "dict[Word, NaiveBayes]":
+    """Return a model for each column that the samples have."""
+    names = list(_row_of(samples[0]))
+    wanted: list[Name] = list(names)
+
+    def cells_of(x: object) -> "list[object]":
+        row = _row(x)
+        if len(row) != len(names) or not all(name in row for name in names):
+            raise _wrong_columns(list(row), wanted)
+        return [row[name] for name in names]
+
+    rows = _each(cells_of, [x for _, x, _, _ in samples])
+    labels = _each(_label, [y for _, _, y, _ in samples])
+    models = {}
+    for j, name in enumerate(names):
+        cells = [row[j] for row in rows]
+        try:
+            if all(_same_value(cell, y) for cell, y in zip(cells, labels)):
+                raise ValueError(
+                    f"it equals y, as in {_show(cells[0])}, and would give the answer away: drop it"
+                )
+            models[name] = _choose_model(cells)
+        except ValueError as error:
+            raise _in_column(name, str(error) + ", or give MixedNB its columns") from None
+    return models
+
+
+def _same_value(cell: object, label: "Label") -> bool:
+    if str(cell).strip() == str(label).strip():
+        return True
+    number = _as_float(cell)
+    return number is not None and number == _as_float(label)
+
+
+def _choose_model(cells: "list[object]") -> NaiveBayes:
+    """Return the model that suits a column. Refuse where a guess could be silently wrong."""
+    present = [_trimmed(_key(cell, "a cell")) for cell in cells if not _missing(cell)]
+    numbers = {cell: _as_float(cell) for cell in set(present)}
+    for cell in present if len(cells) == 1 else []:
+        if not isinstance(cell, bool) and (numbers[cell] is not None or _is_lone_text([cell])):
+            raise ValueError(f"one cell, {_show(cell)}, cannot show its kind: start with many rows")
+    # A number column's "NA" reads as NaN, which differs from itself, and is not a value.
+    values = [cell for cell, number in numbers.items() if number == number]
+    if len(values) <= 2:
+        return CategoricalNB()
+    if None not in numbers.values():
+        return GaussianNB()
+    present = [cell for cell in present if numbers[cell] == numbers[cell]]
+    _require_no_spoilt_numbers(present, [cell for cell in present if numbers[cell] is None])
+    if 2 * len(values) > len(present):
+        words = sum([_count_words(str(cell)) for cell in present])
+        if words >= 2 * len(present):
+            return MultinomialNB()
+    return CategoricalNB()
+
+
+def _require_no_spoilt_numbers(cells: "list[Word]", others: "list[Word]") -> None:
+    """Refuse a column that is meant as numbers, though `others` do not read as numbers."""
+    dressed = {cell for cell in set(others) if _is_dressed_number(str(cell))}
+    stray = [cell for cell in others if cell not in dressed]
+    if 2 * len(stray) >= len(cells):
+        return
+    if dressed:
+        example = _sorted(dressed)[0]
+        raise ValueError(f"{_show(example)} is not a plain number: write it as in 1200.5")
+    # A few values that include a word, such as 2, 3, 4 and "more", are categories.
+    if len(stray) <= max(2, len(cells) // 20) or len(set(cells)) > _COARSE:
+        raise ValueError(f"it holds numbers, but also {_show(stray[0])}: mend or blank such cells")
+
+
+def _is_dressed_number(text: str) -> bool:
+    """Say whether a text is a number but for separators or signs, as in "1,200" or "$5"."""
+    for sign in "$£€¥₹%,.'()\xa0\u202f ":
+        text = text.replace(sign, "")
+    return text.replace("−", "-").lstrip("+-").isdigit()
+
+
+# ==== Explaining ==================================================================================
 
 
 class Explanation:
@@ -452,439 +2613,132 @@ class Explanation:
     the features that cast no vote. A feature is a word, a column, or (column, word) in MixedNB.
     """
 
-    def __init__(self, scorer: Any, x: Any):
-        ranks = _best(dict(enumerate(scorer.score(x)[0])), 2)
-        a, b = ranks[0][0], ranks[-1][0]
-        self.label, self.against = scorer.labels[a], None if a == b else scorer.labels[b]
-        odds: Counts = {None: scorer.start[a] - scorer.start[b]}
-        self.unseen: list[Label] = []
-        for feature, _, term in scorer.votes(scorer.read(x)):
-            if term:
-                _add(odds, [feature], term[a] - term[b])
+    _LINES = 12  # of evidence, when printed
+
+    def __init__(self, scorer: _Scorer, x: object) -> None:
+        values = scorer.tally.read(x)
+        scores = scorer.scores(values)
+        ranks = sorted(range(len(scores)), key=lambda k: (-scores[k], k))[:2]
+        first = scorer.labels[ranks[0]]
+        second = scorer.labels[ranks[-1]]
+        self.label: Any = first
+        self.against: Any = second if len(ranks) > 1 else None
+        self.evidence: list[tuple[Any, float]] = []
+        self.unseen: list[Any] = []
+        self._captions: dict[object, str] = {}
+        starts = scorer.tally.classifier.scores([None] * len(values))
+        self.baseline: float = starts[ranks[0]] - starts[ranks[-1]]
+        for column, value in zip(scorer.tally.columns, values):
+            if value is None:
+                self.unseen.append(column.name)
             else:
-                self.unseen.append(feature)
-        self.baseline = odds.pop(None)
-        self.evidence = sorted(odds.items(), key=lambda item: (-abs(item[1]), str(item[0])))
+                self._weigh(column, value, first, second)
+        self.evidence.sort(key=lambda item: (-abs(item[1]), str(item[0])))
         self.unseen.sort(key=str)
 
+    def _weigh(self, column: _Column, value: object, first: "Label", second: "Label") -> None:
+        """Add one column's evidence for the first label against the second."""
+        self.baseline += column.baseline(value, first) - column.baseline(value, second)
+        terms_against = column.evidence(value, second)
+        for word, term in column.evidence(value, first).items():
+            feature = _feature(column.name, word)
+            term_against = terms_against[word]
+            if term is None or term_against is None:
+                self.unseen.append(feature)
+                continue
+            self.evidence.append((feature, term - term_against))
+            if word is None:
+                self._captions[feature] = _printable(column.name) + " = " + _printable(value)
+            elif column.name is not None:
+                self._captions[feature] = _printable(column.name) + ": " + _printable(word)
+
     def __repr__(self) -> str:
-        text = f"{self.label!r} against {self.against!r}, in log-odds:"
-        for name, odds in [("(baseline)", self.baseline)] + self.evidence:
-            bar = "-+"[odds > 0] * round(min(4 * abs(odds), 20))
-            text += f"\n{odds:+9.2f} {bar:<20} {name}"
-        return f"{text}\nno vote: {self.unseen}" if self.unseen else text
+        rows = [("(baseline)", self.baseline)]
+        for feature, odds in self.evidence[: self._LINES]:
+            rows.append((self._captions.get(feature) or _printable(feature), odds))
+        rest = self.evidence[self._LINES :]
+        if rest:
+            rows.append((f"({len(rest)} more)", sum([odds for _, odds in rest])))
+        lines = [repr(self.label) + " against " + repr(self.against) + ", in log-odds:"]
+        for caption, odds in rows:
+            bar = ("+" if odds > 0 else "-") * round(min(4 * abs(odds), 20))
+            lines.append(f"{odds:+9.2f} {bar:<20} {caption}")
+        if self.unseen:
+            lines.append("no vote: " + _show(self.unseen))
+        return "\n".join(lines)
 
 
-# ==== Keeping counts ==============================================================================
-class _Tally:
-    # All that a model has learnt. A word model is a table with one column, named None.
-    def __init__(self, columns: Items, samples: Any = ()):
-        self.columns, self.samples = columns, dict(samples)  # samples is {y: m_y}
-        self.scorer: Any = None  # a cache, dropped whenever the counts change
-
-    def __getstate__(self) -> Data:
-        return dict(self.__dict__, scorer=None)
-
-    def count(self, model: Any, X: Samples, y: Samples, weights: Weights) -> "_Tally":
-        # Count samples into a new tally of the same shape, so that a fault spoils nothing.
-        _settings(model, self.columns)
-        new, pairs = _Tally(list(map(_Column.blank, self.columns))), _zip(X, y)
-        batches: Data = {}  # {y: [(weight, cells), ...]}
-        read: Any = None
-        weighted = enumerate(pairs) if weights is None else _zip(weights, pairs)
-        for i, (weight, (x, label)) in enumerate(weighted):  # With no weights, weight is a filler.
-            try:
-                if not (weight := 1 if weights is None else _amount(weight, "a weight")):
-                    continue
-                if not read:
-                    new.columns = new.columns or _columns(model, x := _sample(x))
-                    read = _reader(model, new.columns, True)
-                if type(label) not in (str, int, bool) or label not in batches:
-                    label = _label(label, batches or new.samples or self.samples)
-                batches.setdefault(label, []).append((weight, read(x)))
-            except _FAULTS as error:
-                raise ValueError(f"sample {i}: {error}") from None
-            if len(batches[label]) == _BATCH:
-                new.learn(label, batches.pop(label))
-        for label, rows in batches.items():
-            new.learn(label, rows)
-        return new
-
-    def learn(self, label: Label, rows: Items) -> None:
-        weights, table = zip(*rows)
-        for column, cells in zip(self.columns, zip(*table)):
-            quick = not _MICROPYTHON and _quick_summary(column, cells, weights)
-            column.add(label, quick or column.summarize(cells, weights))
-        _add(self.samples, [label], sum(weights))
-
-    def add(self, other: "_Tally") -> "_Tally":
-        self.columns, self.scorer = self.columns or list(map(_Column.blank, other.columns)), None
-        for column, more in zip(self.columns, other.columns):
-            column.accept(more.form, True)
-            for label, summary in more.classes.items():
-                column.add(label, summary)
-        _add(self.samples, other.samples, 1)
-        return self
-
-    def plus(self, other: "_Tally") -> "_Tally":
-        a, b = [[(c.name, c.closed and c.vocabulary) for c in t.columns] for t in (self, other)]
-        _require(a == b or not a or not b, "cannot merge: columns or closed vocabularies differ")
-        for label in other.samples:
-            _label(label, self.samples)
-        return _Tally([]).add(self).add(other)
-
-    def less(self, other: "_Tally") -> "_Tally":
-        samples = _less(self.samples, other.samples)
-        left = list(map(_Column.less, self.columns, other.columns, [samples] * len(self.columns)))
-        return _Tally(left if samples or (left and left[0].closed) else [], samples)
+def _feature(name: "Name", word: "Word | None") -> object:
+    """Return what users call a word of a column, or a whole column."""
+    if name is None:
+        return word
+    return name if word is None else (name, word)
 
 
-class _Column:
-    # A summary of one column for each class: (n, μ, σ²), or ({word: count}, total). The total is
-    # the sum of the counts or, for the kind "presence", the number of samples. The form of a column
-    # of words is "tokens", "text" once it has learnt raw text, or "vectors of length N".
-    def __init__(self, name: Label, kind: str, form: str = "", closed: Any = None):
-        self.name, self.kind, self.form, self.closed = name, kind, form, closed is not None
-        self.vocabulary: set[Label] = closed or set()
-        self.classes: Data = {}
-
-    def blank(self) -> "_Column":
-        return _Column(self.name, self.kind, self.form, self.vocabulary if self.closed else None)
-
-    def accept(self, form: str, learning: bool) -> None:
-        if learning and (not self.form or (form, self.form) == ("text", "tokens")):
-            self.form = form
-            if form.startswith("vectors"):  # Their positions are a closed vocabulary.
-                self.vocabulary, self.closed = set(range(int(form.split()[-1]))), True
-        fine = form in ("", self.form) or not self.form or (form, self.form) == ("tokens", "text")
-        _require(fine, "got {}, but learnt from {}", form, self.form)
-
-    def words(self, cell: Any) -> Any:
-        # A cell's words as a list, a set or {word: count}. A category is a text of one word.
-        if cell is None or self.kind == "categories":
-            return None if _missing(cell) else [cell]
-        words = tokenize(cell) if isinstance(cell, str) else cell
-        return set(words) if self.kind == "presence" else words
-
-    def summarize(self, cells: Any, weights: Any) -> Any:
-        if self.kind == "numbers":
-            return _pool(zip(weights, cells, [0] * len(cells)))
-        counts: Counts = {}
-        samples = 0
-        for words, weight in zip(map(self.words, cells), weights):
-            if words is not None:
-                _add(counts, words, weight)
-                samples += weight
-        return counts, samples
-
-    def add(self, label: Label, summary: Any) -> None:
-        if self.kind == "numbers":
-            self.classes[label] = _pool((self.classes.get(label, (0, 0, 0)), summary))
-            return
-        (mine, total), (counts, samples) = self.classes.get(label, ({}, 0)), summary
-        if self.closed:
-            counts = {word: n for word, n in counts.items() if word in self.vocabulary}
-        self.vocabulary.update(counts)
-        total += samples if self.kind == "presence" else sum(counts.values())
-        self.classes[label] = _add(mine, counts, 1), total
-
-    def less(self, other: "_Column", samples: Counts) -> "_Column":
-        _require(self.kind != "numbers", "a Gaussian cannot forget: rounding cannot be undone")
-        new, lost = self.blank(), set() if self.closed else other.vocabulary
-        for y, (counts, total) in self.classes.items():
-            if y in other.classes:
-                gone, n = other.classes[y]
-                counts, total = self.check(_less(counts, gone), _minus(total, n), samples.get(y, 0))
-            if y in samples:
-                new.classes[y], lost = (counts, total), lost.difference(counts)
-        new.vocabulary = self.vocabulary - lost
-        return new
-
-    def check(self, counts: Counts, total: float, m: float) -> Any:
-        # A class's summary, unless m samples could not have given it these counts.
-        if self.kind != "presence":
-            total = sum(counts.values())  # afresh, or a large count's rounding would linger
-        most = max(counts.values(), default=0) if self.kind == "presence" else total
-        limit = inf if m and self.kind == "words" else m
-        _require(min(_minus(total, most), _minus(limit, total)) >= 0, "impossible counts result")
-        return counts, total
-
-def _columns(model: Any, x: Any) -> Items:
-    # Empty columns for a model, by kind and then name. A plain table has those of the row x.
-    if isinstance(model, _WordModel):
-        return [_Column(None, model._KIND)]
-    models = model.columns if isinstance(model, MixedNB) else dict.fromkeys(_row(x), model)
-    _require(MixedNB not in map(type, models.values()), "a column cannot be a MixedNB")
-    columns = [_Column(_name(name), each._KIND) for name, each in models.items()]
-    return sorted(columns, key=lambda column: (column.kind, _order(column.name)))
-
-def _add(counts: Any, words: Any, weight: float) -> Any:
-    for word, n in words.items() if isinstance(words, dict) else zip(words, [1] * len(words)):
-        counts[word] = counts.get(word, 0) + n * weight
-    return counts
-
-def _less(counts: Counts, taken: Counts) -> Counts:
-    left = counts.copy()
-    for key, n in taken.items():
-        if rest := _minus(left.pop(key, 0), n):
-            _require(rest > 0, "cannot forget more of {!r} than was learnt", key)
-            left[key] = rest
-    return left
-
-def _minus(a: float, b: float) -> float:
-    # a − b, except that fractional counts which agree to within rounding cancel.
-    return 0 if isinstance(a - b, float) and abs(a - b) <= _CANCEL * b else a - b
+def _printable(value: object) -> str:
+    """Return a value for a line of print, quoted if it has padding or control characters."""
+    if isinstance(value, float) and value % 1 == 0 and abs(value) < 1e15:
+        return str(int(value))
+    text = str(value)
+    plain = 0 < len(text) <= 100 and text == text.strip() and repr(text)[1:-1] == text
+    return text if plain else _show(text)
 
 
-# ==== Scoring =====================================================================================
-class _Voter:
-    # One column's counts, and the model that lends it settings: together, its terms in a score.
-    def __init__(self, model: Any, column: Any, labels: Items):
-        self.model = model.columns[column.name] if model._TYPE == "MixedNB" else model
-        self.column, self.name, self.kind = column, column.name, column.kind
-        self.vocabulary, self.classes = column.vocabulary, list(map(column.classes.get, labels))
-        self.V_alpha = len(self.vocabulary), getattr(self.model, "alpha", 0)
-        # What does not depend on x, for each class: a bell, or the score of an empty text.
-        self.fixed = self.model._bells(self.classes) if self.kind == "numbers" else []
-        if self.kind == "presence" and self.vocabulary:
-            self.fixed = [self.model._empty_text(*each + self.V_alpha) for each in self.classes]
-
-    def of(self, word: Label) -> Pairs:
-        return [(counts.get(word, 0), total) for counts, total in self.classes]
-
-    def estimates(self, k: int, rest: bool) -> Any:
-        # The estimates for the kth class, or for all the rest taken as one.
-        if self.kind == "numbers":
-            return self.model._normals(self.classes)[k]
-        counts, total = dict.fromkeys(sorted(map(_plain, self.vocabulary), key=_order), 0), 0
-        for j, (more, n) in enumerate(self.classes):
-            if (j != k) == rest:
-                counts, total = _add(counts, more, 1), total + n
-        pairs = zip(counts.values(), [total] * len(counts))
-        return dict(zip(counts, _at("column", self.name, self.model._phi, pairs, *self.V_alpha)))
-
-    def term(self, word: Label) -> Any:
-        model, vocabulary, text = self.model, self.vocabulary, isinstance(word, str)
-        if word in vocabulary:
-            return model._term(self.of(word), *self.V_alpha)
-        alike = not vocabulary or any(isinstance(known, str) == text for known in vocabulary)
-        _require(alike, "got {!r}, but learnt only {}", word, "numbers" if text else "strings")
-        smooth = vocabulary and model.unseen == "smooth"
-        return _logs(model._phi(self.of(word), *self.V_alpha)) if smooth else []
-
-    def votes(self, cell: Any) -> Samples:
-        # The cell's votes, as _score takes them. A feature that casts none has [] for its terms.
-        name, fixed = self.name, self.fixed
-        if self.kind == "numbers":
-            yield name, 1, _at("column", name, _gaussian, [cell] * len(fixed), fixed)
-        elif (words := self.column.words(cell)) is None:
-            yield name, 1, []
-        else:
-            if fixed:
-                yield None, self.V_alpha[0], [x if needed <= words else -inf for x, needed in fixed]
-            for word, n in _add({}, words, 1).items():
-                term = [n * each for each in _at("column", name, self.term, word)]
-                feature = name if self.kind == "categories" else (name, word)
-                yield word if name is None else feature, 0 if fixed else n, term
+def _top_features(columns: "list[_WordColumn]", y: "Label", n: int) -> "list[tuple[Any, float]]":
+    """Return the n features of highest φ × log-odds, each with its log-odds."""
+    ranked: list[tuple[float, int, object, float]] = []
+    for column in columns:
+        learnt = column.likelihood
+        odds = {}
+        merit = {}
+        for w in learnt.vocabulary:
+            here = column.defined(learnt.phi, *learnt.in_class(w, y))
+            elsewhere = column.defined(learnt.phi, *learnt.in_others(w, y))
+            if here or elsewhere:
+                odds[w] = _log(here) - _log(max(elsewhere, 0))
+                merit[w] = here * odds[w] if here else 0.0
+        for w in _best(merit, n):
+            ranked.append((-merit[w], len(ranked), _feature(column.name, w), odds[w]))
+    return [(feature, log_odds) for _, _, feature, log_odds in sorted(ranked)[:n]]
 
 
-class _Scorer:
-    # The prior and the voters, for one state of a model's counts and settings.
-    def __init__(self, model: NaiveBayes, settings: Data):
-        samples, columns = model._tally.samples, model._tally.columns
-        _require(samples, "the model has learnt nothing: call fit first")
-        self.settings, self.labels = settings, sorted(samples)
-        model = _build(NaiveBayes, settings)  # a copy of the settings, which nobody can change
-        self.voters = [_at("column", c.name, _Voter, model, c, self.labels) for c in columns]
-        self.read = _reader(model, columns, False)
-        self.priors = _prior(samples, settings.get("priors"))
-        self.start = _logs(self.priors) if "priors" in settings else [0.0] * len(samples)
-        self.shortcut = not _MICROPYTHON and _quick_sum(self.voters, self.start, _pack)
-        two = not _MICROPYTHON and len(samples) == 2 and isinstance(model, _Counting)
-        self.odds = two and _quick_sum(self.voters, self.start, _odds)  # all that a label needs
+def _information(classes: "list[tuple[float, float]]") -> float:
+    """Return what a word tells about the label, from its (count, total) in each class.
 
-    def index(self, label: Label) -> int:
-        _require(label in self.labels, "no label {!r} has been learnt", label)
-        return self.labels.index(label)
-
-    def votes(self, cells: Items) -> Samples:
-        for voter, cell in zip(self.voters, cells):
-            yield from voter.votes(cell)
-
-    def score(self, x: Any, cells: Any = None) -> Any:  # Pass cells if x has been read already.
-        cells = cells or self.read(x)
-        scores, n = self.shortcut and self.shortcut(cells) or _score(self.start, self.votes(cells))
-        best = max(scores)
-        _require(best > -inf, "it is impossible in every class, so P(y | x) is 0/0")
-        tie = best - _TIE * min(abs(best), 1e4)  # 1/2 × 1/3 ties with 1/6, however logs round.
-        return [best if score >= tie else score for score in scores], n
-
-    def label(self, x: Any) -> Label:
-        cells = self.read(x)
-        if self.odds and abs(odds := self.odds(cells) or 0) > 1e-3:  # clear of ties and rounding
-            return self.labels[odds < 0]
-        scores, _ = self.score(x, cells)
-        return self.labels[scores.index(max(scores))]
-
-def _scorer(model: NaiveBayes) -> _Scorer:
-    tally = model._tally
-    scorer, settings = tally.scorer, _settings(model, tally.columns)
-    if scorer is None or scorer.settings != settings:
-        scorer = tally.scorer = _Scorer(model, settings)
-    return scorer  # type: ignore[no-any-return]
-
-def _logs(ps: Samples) -> Floats:
-    return [log(p) if p else -inf for p in ps]
-
-def _order(value: Label) -> Any:
-    return isinstance(value, str), value
-
-def _best(merit: Counts, n: int) -> Items:
-    # The n items of highest merit. A tie goes to the key that sorts first.
-    _require(_amount(n, "n") % 1 == 0, "n must be whole, not {!r}", n)
-    return sorted(merit.items(), key=lambda item: (-item[1], _order(item[0])))[:int(n)]
+    That is I = Σ_e Σ_y P(e, y) log(P(e | y) / P(e)), over the events "this word" and "any other".
+    """
+    n_w = sum([n_wy for n_wy, _ in classes])
+    n = sum([n_y for _, n_y in classes])
+    information = 0.0
+    for n_wy, n_y in classes:
+        for n_ey, n_e in ((n_wy, n_w), (n_y - n_wy, n - n_w)):
+            if n_ey > 0 and n_e > 0:
+                information += n_ey / n * log(n_ey / n_y * n / n_e)
+    return round(information, 14)  # so that rounding error does not break a tie
 
 
-# ==== Reading input ===============================================================================
-def _require(condition: Any, why: str, *values: Any) -> None:
-    if not condition:
-        raise ValueError(why.format(*values))
-
-def _at(what: str, which: Any, function: Any, *args: Any) -> Any:
-    # function(*args), with an error that says which sample or column it is about.
-    try:
-        return function(*args)
-    except _FAULTS as error:
-        why = "an estimate of 0/0 or a variance of 0" if type(error) is ZeroDivisionError else error
-        raise ValueError(why if which is None else f"{what} {which!r}: {why}") from None
-
-def _each(function: Any, X: Samples) -> Items:
-    return [_at("sample", i, function, x) for i, x in enumerate(_items(X))]
-
-def _zip(X: Samples, y: Samples) -> Samples:  # zip(strict=True), for any runtime and container
-    why, others = "lengths differ in lists that must match, like X, y and weights", iter(_items(y))
-    for x in _items(X):
-        _require((other := next(others, why)) is not why, why)
-        yield x, other
-    _require(next(others, why) is why, why)
-
-def _items(X: Any) -> Any:
-    # The items of any container, which is known by what it can do: SciPy's, a frame, or NumPy's.
-    if not _MICROPYTHON and hasattr(X, "tocsr"):
-        X = X.reshape(-1, X.shape[-1]).tolil()
-        return (dict(zip(a + [_WIDTH], b + [X.shape[1]])) for a, b in zip(X.rows, X.data))
-    if not _MICROPYTHON and hasattr(type(X), "columns"):
-        names = list(X.columns)
-        _require(len(set(names)) == len(names), "columns of the same name in {}", names)
-        rows = zip(*map(X.__getitem__, names))
-        return rows if names == list(range(len(names))) else (dict(zip(names, r)) for r in rows)
-    one = isinstance(X := _plain(X), (str, bytes)) or hasattr(X, "keys")
-    _require(not one, "expected many items, not a str or mapping: see the _one methods")
-    return X
-
-def _plain(value: Any) -> Any:
-    return value.tolist() if hasattr(value, "tolist") else value
-
-def _sample(x: Any) -> Any:
-    # One sample as a str, or as a new dict, set or list.
-    if hasattr(x, "tocsr"):
-        (x,) = _items(x)
-    if isinstance(x, str) or hasattr(x, "keys"):
-        return x if isinstance(x, str) else dict(x)
-    wrong = (x := _plain(x)) is None or isinstance(x, (bytes, bytearray, int, float))
-    _require(not wrong, "a sample is a whole row, text or list of words, not {!r}", x)
-    return set(x) if isinstance(x, (set, frozenset)) else list(x)
-
-def _row(x: Any) -> Any:
-    row = dict(enumerate(x)) if isinstance(x := _sample(x), list) else x
-    _require(isinstance(row, dict) and row and _WIDTH not in row, "not a dense row: {!r}", x)
-    return row
-
-def _reader(model: Any, columns: Items, learning: bool) -> Any:
-    # A function that checks a sample and lists its cells, in the order of the columns.
-    if isinstance(model, _WordModel):
-        (only,) = columns
-        return lambda x: [x if type(x) is str and only.form == "text" else _cell(only, x, learning)]
-    names, kinds = zip(*[(column.name, column.kind) for column in columns])
-    wanted, width = set(names), len(names) if names == tuple(range(len(names))) else None
-    wordless, k = kinds[-1] in ("categories", "numbers"), kinds.count("categories")
-
-    def read(x: Any) -> Samples:
-        if type(x) in (list, tuple) and len(x) == width:
-            cells = tuple(x)
-        else:
-            row = _row(x)
-            strict = not isinstance(model, MixedNB) and (learning or not hasattr(x, "keys"))
-            odd = wanted.difference(row) or (strict and set(row) - wanted)
-            _require(not odd, "missing or extra columns {} in a row that has {}", odd, list(row))
-            cells = tuple(map(row.get, names))
-        quick = not _MICROPYTHON and wordless and _quick_cells(cells[:k], cells[k:])
-        return quick or [_at("column", column.name, _cell, column, cell, learning)
-                         for column, cell in zip(columns, cells)]
-
-    return read
-
-def _cell(column: _Column, x: Any, learning: bool) -> Any:
-    # A number, a category, text, tokens or {word: count}. If missing: None, or NaN for a number.
-    if column.kind == "numbers":
-        return _number(x, "the value")
-    if column.name is not None and _missing(x):
-        return None
-    if column.kind == "categories":
-        return _name(x)
-    form = "text" if isinstance(x := _sample(x), str) else "tokens"
-    if not isinstance(x, (str, dict)) and not all(map(isinstance, x, [str] * len(x))):
-        fine = isinstance(x, list) and str not in map(type, x)
-        _require(fine, "tokens are strings, and word ids go in as Counter(ids): {!r}", x)
-        x = dict(enumerate(x))
-        x[_WIDTH] = len(x)
-    if isinstance(x, dict):
-        form = f"vectors of length {x.pop(_WIDTH)}" if _WIDTH in x else form
-        x = {_name(word): k for word, n in x.items() if n != 0 and (k := _amount(n, "a count"))}
-    column.accept(form, learning)
-    return x
-
-def _missing(value: Any) -> bool:
-    if isinstance(value, str):
-        return not value.strip()
-    return not hasattr(value, "__len__") and str(value) in ("None", "nan", "<NA>", "NaT")
-
-def _name(value: Any) -> Label:
-    # A label, word, category or column name: something that JSON can hold.
-    value = _plain(value)
-    fine = isinstance(value, (str, int, bool)) or (isinstance(value, float) and abs(value) < inf)
-    _require(fine, "expected a string, int, bool or finite float, not {!r}", value)
-    return value
-
-def _label(value: Any, others: Samples) -> Label:
-    _require(not _missing(value), "the label is missing: {!r}", value)
-    label, other = _name(value), next(iter(others), value)
-    alike = isinstance(other, str) == isinstance(label, str)
-    _require(alike, "the labels {!r} and {!r} cannot be sorted together", label, other)
-    return label
-
-def _number(value: Any, what: str) -> float:  # NaN if it is missing
-    try:
-        number = float(value)
-    except _FAULTS:
-        missing = _missing(value) or str(value).strip().lower() in ("na", "n/a", "null", "?")
-        number = nan if missing else inf
-    _require(not abs(number) > _LIMIT, "{} must be a number within ±{}: {!r}", what, _LIMIT, value)
-    return number
-
-def _amount(value: Any, what: str) -> Any:
-    # A weight, count or setting. Whole numbers become ints, which add and subtract exactly.
-    number = value if type(value) is int and 0 <= value <= _LIMIT else _number(value, what)
-    _require(number >= 0, "{} must be 0 or more, not {!r}", what, value)
-    return number if number % 1 else int(number)
+def _best(merit: "Bag", n: int) -> "list[Word]":
+    """Return the n words of highest merit. A tie goes to the word that sorts first."""
+    return sorted(merit, key=lambda w: (-merit[w], _order(w)))[:n]
 
 
 # ==== Tokens ======================================================================================
+
+# Ranges of characters, each written as in a regular expression.
 _CJK = "々-〇ぁ-ゖゝ-ゟァ-ヺー-ヿㇰ-ㇿ㐀-䶿一-鿿\uf900-\ufaff\U00020000-\U0003ffff"
 _EMOJI = "©-©®-®↔-↪⌀-⏿■-➿⤴-⤵⬀-⯿\U0001f000-\U0001faff"
-_INVISIBLE = "\xad\u200c\u200d\u2060\u20e3\ufe0e\ufe0f\ufeff"
+_DEVANAGARI_SIGNS = "\u0901-\u0903\u093e-\u094d"
+# Unicode's format characters (Cf), the others that it says to draw as nothing, and the keycap.
+_INVISIBLE = (
+    "\xad-\xad\u034f-\u034f\u0600-\u0605\u061c-\u061c\u06dd-\u06dd\u070f-\u070f\u0890-\u0891"
+    "\u08e2-\u08e2\u115f-\u1160\u17b4-\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f"
+    "\u20e3-\u20e3\u3164-\u3164\ufe00-\ufe0f\ufeff-\ufeff\uffa0-\uffa0\ufff0-\ufffb"
+    "\U000110bd-\U000110bd\U000110cd-\U000110cd\U00013430-\U0001343f\U0001bca0-\U0001bca3"
+    "\U0001d173-\U0001d17a\U000e0000-\U000e0fff"
+)
 
-def tokenize(text: str) -> list[str]:
+
+def tokenize(text: str) -> "list[str]":
     """Return a text's words and emoji, with case and Unicode forms folded.
 
     Chinese and Japanese have no spaces to split at, so they give each character and adjacent pair.
@@ -893,306 +2747,1063 @@ def tokenize(text: str) -> list[str]:
     ['win', 'a', 'café', 'crème', '🎁', '免', '费', '免费']
     """
     if not isinstance(text, str):
-        raise TypeError(f"expected text, not {text!r}")
-    if not _MICROPYTHON and (text.isascii() or not _RARE.search(text := text.casefold())):
-        return text.encode().translate(_ASCII).decode().split()
+        raise TypeError(f"expected text, not {_show(text)}: decode or convert it to a str")
     return _tokens(text)
 
-def _spaced(char: str, in_word: bool) -> str:
-    # A character, as it should stand in a text that is about to be split at spaces.
-    if char in _INVISIBLE:
-        return ""
-    if category(char)[0] in ("LNM" if in_word else "LN"):
+
+def _tokens(text: str) -> "list[str]":
+    spaced = bytearray()
+    previous = " "
+    for char in _characters(_fold(text)):
+        spaced.extend(_spaced(char, previous).encode())
+        previous = char
+    return spaced.decode().split()
+
+
+def _visible(text: str) -> str:
+    """Return a text without its invisible characters, with which spammers split words."""
+    for char in set(_characters(text)):
+        if char > "\x7f" and _within(char, _INVISIBLE):
+            text = text.replace(char, "")
+    return text
+
+
+def _spaced(char: str, previous: str) -> str:
+    """Return a folded character as it should stand in a text that is to be split at spaces."""
+    if char <= "\x7f":
+        return char if char.isalpha() or char.isdigit() else " "
+    if _within(char, _CJK):
+        pair = previous + char if _within(previous, _CJK) else ""
+        return f" {char} {pair} "
+    kind = _category(char)[0]
+    if kind in "LN" or _within(char, _DEVANAGARI_SIGNS):  # letters and numbers
         return char
+    if kind == "M":  # A mark, such as an accent, needs something to sit on.
+        return char if previous > "\x7f" or previous.isalpha() or previous.isdigit() else " "
     return f" {char} " if _within(char, _EMOJI) else " "
 
+
 def _within(char: str, ranges: str) -> bool:
-    return any(ranges[i] <= char <= ranges[i + 2] for i in range(0, len(ranges), 3))
+    """Say whether a character is in rising ranges, such as "0-9a-z"."""
+    for i in range(0, len(ranges), 3):
+        if char <= ranges[i + 2 : i + 3]:  # A board keeps an indexed character, but not a slice.
+            return char >= ranges[i : i + 1]
+    return False
 
 
-# ==== Settings and saving =========================================================================
-def _settings(model: Any, columns: Any = ()) -> Data:
-    # A model's type and settings as plain data, checked, also against the columns it has learnt.
-    _require(isinstance(model, NaiveBayes) and model._TYPE, "not a naive_bayes model: {!r}", model)
-    settings = {"type": model._TYPE}
-    for name in model._SETTINGS.split():
-        value = getattr(model, name)
-        if value is None or isinstance(value, str):
-            fine = (name, value) in (("unseen", "ignore"), ("unseen", "smooth"), ("beta", None),
-                                     ("priors", "uniform"), ("priors", None))
-        elif fine := name in ("alpha", "beta", "var_smoothing"):
-            value = _amount(value, name)
-        elif fine := name != "unseen" and hasattr(value, "keys") and len(value) > 0:
-            value = [[k, _settings(value[k]) if name == "columns" else _amount(value[k], name)]
-                     for k in sorted(map(_name, value.keys()), key=_order)]
-        _require(fine, "{} cannot be {!r}: see help", name, value)
-        settings[name] = value
-    _require(model._TYPE != "ComplementNB" or model.alpha, "ComplementNB needs alpha > 0")
-    for column in columns if model._TYPE == "MixedNB" else ():
-        kind = len(model.columns) == len(columns) and model.columns.get(column.name, model)._KIND
-        _require(kind == column.kind, "columns have changed: fit again")
-    return settings
-
-def _build(cls: type[Self], settings: Data) -> Self:
-    # The reverse of _settings: an empty model, of type cls if that is the user's own subclass.
-    settings = {name: dict(x) if isinstance(x, list) else x for name, x in settings.items()}
-    name = settings.pop("type")
-    _require(name.endswith("NB") and cls._TYPE in ("", name), "it is a {}", name)
-    for column, each in settings.get("columns", {}).items():
-        settings["columns"][column] = _build(NaiveBayes, each)
-    return (cls if cls._TYPE else globals()[name])(**settings)
-
-def _dump(model: NaiveBayes) -> Data:
-    tally, labels, columns = model._tally, sorted(model._tally.samples), []
-    for column in tally.columns:
-        words, classes = sorted(map(_plain, column.vocabulary), key=_order), []
-        for summary in map(column.classes.get, labels):
-            if column.kind != "numbers":
-                counts, total = summary
-                row = list(map(counts.get, words))
-                total = total if column.kind == "presence" else None
-                summary = [i for i, n in enumerate(row) if n], list(filter(None, row)), total
-            classes.append(list(summary))
-        columns.append({"name": column.name, "form": column.form, "closed": column.closed,
-                        "vocabulary": words, "classes": classes})
-    return {"format": 1, "settings": _settings(model, tally.columns), "labels": labels,
-            "samples": list(map(tally.samples.get, labels)), "columns": columns,
-            "calibration": model._calibration}
-
-def _restore(cls: type[Self], parse: Any, source: Any) -> Self:
-    try:
-        d = parse(source)
-        _require(d["format"] == 1, "expected format 1, not {!r}", d["format"])
-        model, labels, saved = _build(cls, d["settings"]), d["labels"], d["columns"]
-        samples = _counts(lambda y: _label(y, labels), labels, d["samples"])
-        columns = _columns(model, {each["name"]: 0 for each in saved}) if saved or labels else []
-        _require(_settings(model) == d["settings"], "bad shape")
-        for column, each in _zip(columns, saved):
-            words, column.form, column.closed = each["vocabulary"], each["form"], each["closed"]
-            shape = each["name"], type(column.form), type(column.closed)
-            _require(shape == (column.name, str, bool), "bad shape")
-            column.vocabulary = set(map(_name, words))
-            for y, (a, b, c) in _zip(labels, each["classes"]):
-                if column.kind == "numbers":
-                    column.add(y, (_stored(a), _stored(_number(b, "a mean"), -inf), _stored(c)))
-                else:
-                    counts = _counts(lambda i: words[_stored(i)], a, b)  # noqa: B023
-                    column.classes[y] = column.check(counts, _stored(c or 0), samples[y])
-        model._tally = _Tally(columns, samples)
-        model._calibration = None if d["calibration"] is None else _stored(d["calibration"], 1e-30)
-    except _FAULTS + (LookupError, AttributeError, RuntimeError) as error:
-        raise ValueError(f"not a saved model: {type(error).__name__}: {error}") from None
-    return model
-
-def _counts(key: Any, keys: Items, values: Items) -> Counts:
-    counts = dict(zip(map(key, keys), map(_stored, values)))
-    _require(len(counts) == len(keys) == len(values) and all(values), "bad shape")
-    return counts
-
-def _stored(n: Any, least: float = 0) -> Any:
-    _require(least <= n < 1000 * _LIMIT * _LIMIT, "{!r} is out of range", n)
-    return n
-
-def _write(path: Any, data: Data) -> None:
-    # Write JSON to a new file beside the old one, then rename it, which is atomic.
-    text = dumps(data, separators=(",", ":")).encode("utf-8", "backslashreplace")
-    file = open(temporary := f"{path}.{os.urandom(4).hex()}.tmp", "wb")  # noqa: SIM115
-    try:
-        with file:
-            if not _MICROPYTHON and os.path.exists(path):
-                os.chmod(temporary, os.stat(path).st_mode)
-            file.write(text)
-            file.flush()
-            fsync(file)
-        replace(temporary, path)
-    except BaseException:
-        os.remove(temporary)
-        raise
-
-
-# ==== Shortcuts, and stand-ins for MicroPython ====================================================
-# The largest number whose square is safe, and the relative gaps at which counts cancel and scores
-# tie. Most boards have 32-bit floats.
-_LIMIT, _CANCEL, _TIE = (1e150, 1e-9, 1e-14) if 1 + 1e-9 > 1 else (1e17, 1e-5, 1e-6)
-_BATCH = 2 if _MICROPYTHON else 1024  # samples of a class that are counted together
-_FAULTS = (TypeError, ValueError, ArithmeticError)
-_WIDTH = object()  # the key under which a sparse row holds its length
-
-if not _MICROPYTHON:  # Each shortcut lets C run an inner loop, or gives None to leave the work.
+if not _MICROPYTHON:
     import re
-    from collections import Counter
-    from functools import lru_cache, partial
-    from itertools import chain, compress, repeat
-    from math import dist, hypot
-    from operator import getitem, mul
     from unicodedata import category, is_normalized, normalize
 
-    dumps = partial(json.dumps, ensure_ascii=False)  # MicroPython misreads an escaped emoji.
-    fsync, realpath, replace = os.fsync, os.path.realpath, os.replace
-    # ASCII bytes never occur inside another character in UTF-8, so this is safe for any script.
-    _ASCII = re.sub(rb"[^0-9a-z\x80-\xff]", b" ", bytes(range(256)).lower())
-    _PLAIN = "\0-\x7fà-öø-ıĵ-ľł-ňŋ-žά-ώа-џ\u0901-\u0939\u093e-\u094d"  # as easy as ASCII, if folded
-    _RARE, _ODD = re.compile(f"[^{_PLAIN}]"), re.compile(rf"[^{_PLAIN}\w]")
-    _RUN, _spaced = re.compile(f"([{_CJK}][{_CJK}]*)"), lru_cache(1024)(_spaced)
+    _MANY_MARKS = re.compile(r"[^\0-\x7f\w][^\0-\x7f\w]{29}")
 
-    def _tokens(text: str) -> Items:  # tokenize has folded its case, but NFKD may bring capitals.
-        text = text if is_normalized("NFKC", text) else normalize("NFKD", text).casefold()
-        data = normalize("NFC", text).encode("utf-8", "replace")  # NFKD, then NFC: a quicker NFKC
-        text = data.translate(_ASCII).decode()
-        text = _ODD.sub(lambda odd: _spaced(odd[0], text[odd.start() - 1:odd.start()] > " "), text)
-        pieces = iter(_RUN.split(text))
+    def _characters(text: str) -> "Iterable[str]":
+        return text
+
+    def _category(char: str) -> str:
+        return category(char)
+
+    def _fold(text: str) -> str:
+        """Return a text with its case and its Unicode forms folded."""
+        text = _visible(text).casefold()
+        # Python sorts a run of marks in quadratic time, so break long runs as Unicode advises.
+        text = text.replace("\uff9e", "\u3099").replace("\uff9f", "\u309a")  # marks in disguise
+        text = _MANY_MARKS.sub(lambda run: run[0] + "\u034f", text)
+        if not is_normalized("NFKC", text):
+            text = normalize("NFKD", text).casefold()  # Some forms, such as ℃, hold capitals.
+        text = text.replace("i\u0307", "i")  # İ folds to an i with a second dot.
+        return normalize("NFC", text).replace("\u034f", "")
+
+
+# ---- Features: what a word model takes from raw text
+
+_SIGNS = {"$": "＄", "£": "￡", "€": "€", "%": "％", "!": "！", "?": "？"}  # and their wide forms
+
+
+def _rich_features(text: str) -> "Collection[str]":
+    """Return tokens, pairs, stems, lengths of numbers and signs, once each.
+
+    No token holds a space, a star or a bracket, so no kind can be mistaken for another.
+
+    >>> sorted(_rich_features("Claiming $500"))
+    ['$', '(3 digits)', '500', 'claim*', 'claiming', 'claiming 500']
+    """
+    tokens = _tokens(text)
+    features = set(map(" ".join, zip(tokens, tokens[1:])))
+    features.update(tokens)
+    features.update([token[:5] + "*" for token in tokens if len(token) > 5])
+    features.update([f"({min(len(token), 12)} digits)" for token in tokens if token.isdigit()])
+    features.update([sign for sign, wide in _SIGNS.items() if sign in text or wide in text])
+    return features
+
+
+def _letter_features(text: str) -> "Collection[str]":
+    """Return each run of 1 to 4 characters in each token, once. Spaces mark the token's ends.
+
+    >>> sorted(_letter_features("Hi"))
+    [' ', ' h', ' hi', ' hi ', 'h', 'hi', 'hi ', 'i', 'i ']
+    """
+    features: set[str] = set()
+    for token in set(_tokens(text)):
+        word = " " + token + " "
+        for length in range(1, 5):
+            features.update([word[i : i + length] for i in range(len(word) - length + 1)])
+    return features
+
+
+_FEATURES: "dict[str, Callable[[str], Collection[str]]]" = {
+    "words": _tokens,
+    "rich": _rich_features,
+    "letters": _letter_features,
+}
+
+
+# ==== Saving ======================================================================================
+
+_FORMAT = 2
+
+
+def _dump(tally: _Tally, hold: "Hold" = list) -> "Data":
+    """Return a model as data, once it has passed the checks that loading will make.
+
+    With hold=iter, long lists are made only as they are written, which spares a board's memory.
+    """
+    _check(tally)
+    _make_room()
+    labels = tally.classifier.classes()
+    return {
+        "format": _FORMAT,
+        "settings": json.loads("".join(_json_pieces(tally.settings))),  # a deep copy
+        "labels": labels,
+        "samples": [tally.samples[y] for y in labels],
+        "columns": [dict(column.dump(labels, hold), name=column.name) for column in tally.columns],
+        "calibration": tally.calibration,
+    }
+
+
+def _check(tally: _Tally) -> None:
+    for y, m_y in tally.samples.items():
+        if not _stored(m_y):
+            raise ValueError(f"class {_show(y)} has no samples")
+        for column in tally.columns:
+            column.check(y, m_y)
+
+
+def _restore(cls: "type[Self]", saved: "Any") -> "Self":
+    """Return the model that some plain data holds. If it holds none, say why."""
+    if not isinstance(saved, dict) or "format" not in saved:
+        raise _damaged("it has no 'format'")
+    version = saved["format"]
+    if type(version) is int and version > _FORMAT:
+        raise ValueError(f"the model is in format {version}: load it with a newer naive_bayes.py")
+    try:
+        if type(version) is not int or version < 1:
+            raise ValueError(f"there is no format {_show(version)}")
+        if version == 1:
+            saved = _from_format_1(saved)
+        name = saved["settings"]["type"]
+        if name not in _MODELS:
+            raise ValueError(f"there is no model {_show(name)}")
+        if cls._TYPE in ("", name):
+            return _rebuild(cls, saved)
+    except KeyError as error:
+        raise _damaged(f"it has no {_show(error.args[0])}") from None
+    except _FAULTS + (LookupError, AttributeError, RuntimeError) as error:
+        raise _damaged(error) from None
+    raise ValueError(
+        f"the model is a {name}, not a {cls._TYPE}: use {name}.load or NaiveBayes.load"
+    )
+
+
+def _rebuild(cls: "type[Self]", saved: "Data") -> "Self":
+    model = _build(cls, saved["settings"])
+    if model._settings() != saved["settings"]:
+        raise ValueError("its settings are incomplete or out of order")
+    labels = [_key(y, "a label") for y in _stored_list(saved["labels"])]
+    columns = {each["name"]: each for each in _stored_list(saved["columns"])}
+    if not labels and not columns:
+        return model
+    is_table = not isinstance(model, _WordModel)
+    tally = model._new_tally(
+        [_key(name, "a column's name") for name in columns] if is_table else [None]
+    )
+    if not columns or set(tally.names) != set(columns) or len(columns) != len(saved["columns"]):
+        raise ValueError(f"its columns, {_show(list(columns))}, do not suit its settings")
+    # Format 1 may hold labels that differ only in padding, so they skip the check for that.
+    tally.samples.update(zip(labels, _stored_list(saved["samples"])))
+    tally.spellings.update([(_trimmed(y), _label(y)) for y in sorted(labels)])
+    if not len(tally.samples) == len(labels) == len(saved["samples"]):
+        raise ValueError("it needs distinct labels, and one number of samples for each")
+    for column in tally.columns:
+        if len(_stored_list(columns[column.name]["classes"])) != len(labels):
+            raise _in_column(column.name, "'classes' needs one entry for each label")
+        column.restore(columns[column.name], labels)
+    _check(tally)
+    if saved["calibration"] is not None:
+        tally.calibration = _stored(saved["calibration"])
+        if tally.calibration < 1e-30:
+            raise ValueError("its calibration must be above 0")
+    model._tally = tally
+    return model
+
+
+def _from_format_1(saved: "Data") -> "Data":
+    """Return format 1 as format 2. Its text gave plain words, and no column counts as coarse."""
+
+    def upgraded(settings: "Data") -> "Data":
+        if settings["type"] == "MixedNB":
+            columns = [[name, upgraded(each)] for name, each in settings["columns"]]
+            return dict(settings, columns=columns)
+        if settings["type"] in ("BernoulliNB", "ComplementNB", "MultinomialNB"):
+            return dict(settings, features="words")
+        return settings
+
+    columns = [dict(column, values=None) for column in _stored_list(saved["columns"])]
+    return dict(saved, settings=upgraded(saved["settings"]), columns=columns)
+
+
+def _damaged(why: object) -> ValueError:
+    return ValueError(f"not a saved model, or a damaged one ({why}): use a backup, or fit again")
+
+
+def _stored(count: "Any") -> float:
+    """Return a count, total or variance that may stand in a file."""
+    if type(count) not in (int, float) or not 0 <= count < 1000 * _LIMIT * _LIMIT:
+        raise ValueError(f"{_show(count)} is out of range for a count or a variance")
+    number: float = count
+    return number
+
+
+def _stored_number(number: "Any") -> float:
+    """Return a mean or a value that may stand in a file."""
+    if type(number) not in (int, float) or not abs(number) <= 2 * _LIMIT:
+        raise ValueError(f"{_show(number)} is out of range for a number")
+    return float(number)
+
+
+def _stored_list(items: object) -> "list[Any]":
+    if not isinstance(items, list):
+        raise ValueError(f"{_show(items)} should be a list")
+    return items
+
+
+def _index(i: object, items: "Sequence[object]") -> int:
+    if type(i) is not int or not 0 <= i < len(items):
+        raise ValueError(f"{_show(i)} is not an index into the vocabulary")
+    return i
+
+
+def _read_file(path: "Path") -> object:
+    _make_room()
+    with open(_file_to_read(path), "rb") as file:
+        try:
+            return json.load(file)
+        except (ValueError, RuntimeError) as error:
+            raise _damaged(f"it is not whole JSON: {error}") from None
+
+
+if not _MICROPYTHON:
+    _float = _reloaded = float  # type: ignore[assignment]
+
+    def _make_room() -> None:
+        pass
+
+    def _json_pieces(value: "Any") -> "Iterator[str]":
+        # MicroPython would misread an escaped emoji.
+        yield json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=list)
+
+    def _file_to_read(path: "Path") -> "Path":
+        return path
+
+    def _write_file(path: "Path", data: "Data") -> None:
+        """Write a new file beside the old one, then rename it, which is atomic."""
+        old = os.stat(path) if os.path.exists(path) else None
+        if old and not os.path.isfile(path):
+            raise ValueError(f"cannot save to {path}, which is not a plain file: see to_dict")
+        path = os.path.realpath(path)
+        content = "".join(_json_pieces(data)).encode("utf-8", "backslashreplace")
+        temporary = f"{path}.{os.urandom(4).hex()}.tmp"
+        mode = 0o600 if old else 0o666  # Until it has the old file's permissions, it is private.
+        try:
+            with open(temporary, "xb", opener=lambda name, how: os.open(name, how, mode)) as file:
+                if old:
+                    _copy_permissions(old, temporary)
+                file.write(content)
+                file.flush()
+                os.fsync(file)
+            os.replace(temporary, path)
+        finally:
+            if os.path.exists(temporary):
+                os.remove(temporary)
+
+    def _copy_permissions(old: os.stat_result, path: str) -> None:
+        new = os.stat(path)
+        if new.st_gid != old.st_gid:
+            os.chown(path, -1, old.st_gid)
+        if new.st_uid != old.st_uid and os.geteuid() == 0:  # Only root can give a file away.
+            os.chown(path, old.st_uid, -1)
+        os.chmod(path, old.st_mode)
+
+
+# ==== Speed =======================================================================================
+#
+# Each definition here replaces a plain one above, by name, and gives the same answers. Whatever it
+# cannot do quickly it hands back to the plain one. Delete the section, and all still works.
+
+
+class _QuickBernoulli(_Bernoulli):
+    """Scores a text in time that does not depend on the size of the vocabulary.
+
+    It starts from the text that lacks every word, then takes out the words that x has. Words of
+    equal count have equal terms, so it keeps a histogram of how many words have each count.
+    """
+
+    def __init__(self, alpha: float = 1, unseen: "Unseen" = "ignore") -> None:
+        super().__init__(alpha, unseen)
+        self.histograms: dict[Label, dict[Any, float]] = {}
+        self.empty_texts: dict[Label, tuple[float, float]] = {}
+
+    def clear_cache(self) -> None:
+        self.histograms = {}
+        self.empty_texts = {}
+
+    def add(self, words: "Bag", out_of: float, y: "Label", weight: float) -> None:
+        self.empty_texts = {}
+        if y in self.histograms:
+            self.enter(self.histograms[y], words, y, -1)
+        super().add(words, out_of, y, weight)
+        if y in self.histograms:
+            self.enter(self.histograms[y], words, y, 1)
+
+    def enter(self, histogram: "dict[Any, float]", words: "Bag", y: "Label", step: int) -> None:
+        """Put words into class y's histogram or, with a step of −1, take them out."""
+        counts = self.counts.get(y, {})
+        for count in filter(None, map(counts.get, words)):
+            histogram[count] = histogram.get(count, 0) + step
+            if not histogram[count]:
+                del histogram[count]
+
+    def histogram(self, y: "Label") -> "dict[Any, float]":
+        if y not in self.histograms:
+            self.histograms[y] = _bag(self.counts.get(y, {}).values())
+        return self.histograms[y]
+
+    def empty_text(self, y: "Label") -> "tuple[float, float]":
+        """Return the sum of the finite absences of all words, and how many absences are −∞."""
+        if y not in self.empty_texts:
+            histogram = self.histogram(y)
+            never_seen = len(self.vocabulary) - sum(histogram.values())
+            finite = 0.0
+            infinite = 0.0
+            for count, words in [(0, never_seen)] + sorted(histogram.items()):
+                absence = self.log_absent(count, self.totals.get(y, 0)) if words else 0.0
+                if absence == -_INFINITY:
+                    infinite += words
+                else:
+                    finite += words * absence
+            self.empty_texts[y] = (finite, infinite)
+        return self.empty_texts[y]
+
+    def absences(self, x: "Bag", y: "Label") -> float:
+        finite, infinite = self.empty_text(y)
+        for w in x:
+            if w in self.vocabulary:
+                absence = self.log_absent(*self.in_class(w, y))
+                if absence == -_INFINITY:
+                    infinite -= 1
+                else:
+                    finite -= absence
+        return -_INFINITY if infinite else finite
+
+
+def _quick_highest_count(bernoulli: _QuickBernoulli, y: "Label") -> float:
+    return max(bernoulli.histogram(y), default=0)
+
+
+_Bernoulli = _QuickBernoulli  # type: ignore[misc]
+_highest_count = _quick_highest_count  # type: ignore[assignment]
+
+if not _MICROPYTHON:  # The rest lets C run the inner loops, at a cost in memory.
+    from collections import Counter
+    from contextlib import suppress
+    from functools import cached_property, lru_cache, partial
+    from itertools import chain, compress, repeat
+    from math import dist, hypot
+    from operator import itemgetter, mul, sub
+    from struct import Struct
+
+    # ---- Tokens
+
+    # ASCII bytes never occur inside another character in UTF-8, so this is safe for any script.
+    _ASCII_SPACING = re.sub(rb"[^0-9a-z\x80-\xff]", b" ", bytes(range(256)).lower())
+    # Lower-case letters that folding leaves alone and that never combine with each other: Latin,
+    # Greek, Cyrillic, Hebrew, Arabic, Devanagari and Korean.
+    _EASY = (
+        "\0-\x7fà-öø-ıĵ-ľł-ňŋ-žș-țạ-ỹά-ρσ-ώа-ҁא-תء-غف-ي\u0901-\u0928\u092a-\u0939\u093e-\u094d가-힣"
+    )
+    _NOT_EASY = re.compile(f"[^{_EASY}]")
+    _NOT_EASY_OR_CHINESE = re.compile(f"[^{_EASY}一-鿿]")
+    _NOT_A_LETTER = re.compile(r"[^\0-\x7f\w]")
+    _CJK_RUN = re.compile(f"([{_CJK}][{_CJK}]*)")
+    _INVISIBLES = re.compile(f"[{_INVISIBLE}]")
+    _remembered_spacing = lru_cache(4096)(_spaced)
+    _plain_tokens = _tokens
+
+    @lru_cache(4096)
+    def _is_separator(char: str) -> bool:
+        return _plain_tokens(f"a{char}a") == ["a", "a"]
+
+    def _quick_tokens(text: str) -> "list[str]":
+        if not text.isascii():
+            folded = text.casefold()
+            if _NOT_EASY.search(folded):
+                return _mixed_tokens(text, folded)
+            text = folded
+        return text.encode().translate(_ASCII_SPACING).decode().split()
+
+    def _mixed_tokens(text: str, folded: str) -> "list[str]":
+        """Return the tokens of a text that has Chinese, punctuation or anything else uneasy."""
+        odd = _NOT_EASY_OR_CHINESE.search(folded)
+        for _ in range(10):  # Each kind of separator takes a pass over the text.
+            if not odd or not _is_separator(odd[0]):
+                break
+            folded = folded.replace(odd[0], " ")
+            odd = _NOT_EASY_OR_CHINESE.search(folded, odd.end())
+        if odd:
+            folded = _NOT_A_LETTER.sub(_space_match, _fold(text))
+        pieces = iter(_CJK_RUN.split(folded.encode().translate(_ASCII_SPACING).decode()))
         tokens = next(pieces).split()
         for run in pieces:
-            tokens.append(last := run[0])
-            for char in run[1:]:  # This plain loop is quicker than map or a regex.
+            previous = run[0]
+            tokens.append(previous)
+            for char in run[1:]:
                 tokens.append(char)
-                tokens.append(last + char)
-                last = char
+                tokens.append(previous + char)
+                previous = char
             tokens += next(pieces).split()
         return tokens
 
-    def _quick_cells(categories: Any, xs: Any) -> Any:  # Checks a tidy row all at once.
+    def _space_match(match: "re.Match[str]") -> str:
+        char = match[0]
+        if _CJK_RUN.match(char):  # It is too new for this Python's tables.
+            return char
+        return _remembered_spacing(char, match.string[match.start() - 1 : match.start()])
+
+    def _quick_visible(text: str) -> str:
+        return _INVISIBLES.sub("", text)
+
+    # ---- Reading
+
+    _plain_samples = _samples
+    _plain_read_counts = _read_counts
+
+    def _quick_samples(
+        X: "Iterable[object]", y: "Iterable[object]", weights: "Weights"
+    ) -> "Iterator[Sample]":
+        labels = _items(y)
+        if weights is None and type(X) is list and type(labels) is list and len(X) == len(labels):
+            needs_no_copy = {str, list, dict}.issuperset(map(type, X))
+            if needs_no_copy:
+                return zip(range(len(X)), X, labels, repeat(1))
+        return _plain_samples(X, labels, weights)
+
+    def _quick_read_counts(counts: "dict[Any, Any]") -> "Bag":
+        kinds = set(map(type, counts.values()))
+        if kinds <= {int, float} and {str, int}.issuperset(map(type, counts)):
+            bag: Bag = dict(compress(counts.items(), counts.values()))
+            numbers: Collection[float] = bag.values()
+            if (
+                min(numbers, default=0) > 0 and max(numbers) <= _LIMIT and sum(numbers) > 0
+            ):  # no NaN
+                if float in kinds:
+                    for w in compress(bag, map(float.is_integer, map(float, numbers))):
+                        bag[w] = int(bag[w])
+                return bag
+        return _plain_read_counts(counts)
+
+    def _all_strings(items: "Iterable[object]") -> bool:
+        return {str}.issuperset(map(type, items))
+
+    def _tidy_numbers(cells: "Iterable[Any]") -> "list[float] | None":
+        """Return cells as floats, unless any is missing, bad or too large."""
         try:
-            fine = not categories or {str, int, bool}.issuperset(map(type, categories))
-            return fine and hypot(*(xs := tuple(map(float, xs)))) <= _LIMIT and categories + xs
+            numbers = list(map(float, cells))
         except _FAULTS:
             return None
+        return numbers if hypot(*numbers) <= _LIMIT else None
 
-    def _quick_summary(column: _Column, cells: Any, weights: Any) -> Any:
-        if (n := len(cells)) != weights.count(1) or n < 8:
-            return None
-        if column.kind == "categories":
-            return column.summarize(distinct := Counter(cells), distinct.values())
-        if column.kind == "numbers":
-            radius = dist(cells, (mean := sum(cells) / n,) * n)  # If tiny, it may be rounding.
-            return (radius == 0 or radius > 1e-6 * abs(mean)) and (n, mean, radius * radius / n)
-        # Joined in stretches, texts take fewer calls. Sorted, most stretches are pure ASCII.
-        if (types := set(map(type, cells))) == {str} and column.kind == "words":
-            cells = re.findall("(?s).{1,999}[^ ]*", " ".join(sorted(cells, key=str.isascii)))
-        return types <= {str, list} and (Counter(chain.from_iterable(map(column.words, cells))), n)
+    def _quick_entries(
+        vocabulary: "list[Word]", bags: "Iterable[Bag]"
+    ) -> "Iterator[tuple[Iterable[int], Iterable[float]]]":
+        position = {w: i for i, w in enumerate(vocabulary)}
+        for bag in bags:
+            positions = sorted(map(position.__getitem__, bag))
+            yield positions, [bag[vocabulary[i]] for i in positions]
 
-    def _pack(term: Floats, count: int) -> int:
-        # A term as one big int, so that a single sum() scores a sample for every class at once.
-        # Each class has a lane of 96 bits, with a log in units of 2⁻⁵². Above them goes a count.
-        packed = count if term else 0
-        for each in reversed(term):
-            packed = (packed << 96) + int(each * 2.0**52)
-        return packed
+    # ---- Learning
 
-    _odds = lambda term, _: term[0] - term[1] if term else 0  # A float adds faster than lanes.
+    _GROUP = 1024  # the most samples of one class that wait to be counted together
+    _SMALL_GROUP = 4  # Fewer are quicker one by one.
 
-    class _Packed(dict[Label, Any]):
-        # A voter's packed term for each known word, filled on demand. Rare words often share one.
-        def __init__(self, voter: _Voter, pack: Any):
-            self.voter, self.pack, self.shared = voter, pack, {}  # type: ignore[var-annotated]
-            self.quiet = voter.column.form == "text" and voter.model.unseen == "ignore"
+    class _QuickTally(_Tally):
+        """Counts samples of one class and weight together, a column at a time."""
 
-        def __missing__(self, word: Label) -> Any:
-            voter = self.voter
-            if word not in voter.vocabulary:
-                skip = type(word) is str if self.quiet else not voter.column.form and _missing(word)
-                return 0 if skip else self.pack(voter.term(word), not voter.fixed)
-            key = tuple([counts.get(word) for counts, _ in voter.classes])
-            packed = self.shared.get(key) or self.pack(voter.term(word), not voter.fixed)
-            self[word] = self.shared[key] = packed
-            return packed
+        @cached_property
+        def all_numbers(self) -> bool:
+            return all(type(column) is _NumberColumn for column in self.columns)
 
-    def _quick_sum(voters: Items, start: Floats, pack: Any) -> Any:
-        # A function from cells, categories first, to what _score would give, or to the log-odds.
-        curves = [voter.kind == "numbers" and voter.fixed for voter in voters]
-        categories = [_Packed(voter, pack) for voter in voters if voter.kind == "categories"]
-        bells, mask, half = list(zip(*filter(None, curves))), 2**96 - 1, 2**95
-        zero = pack([2**43] * len(start), 0)  # Lanes start half full, so that none need borrow.
-        texts = [(j, v.column.words, _Packed(v, pack).__getitem__,
-                  pack([score for score, _ in v.fixed], len(v.vocabulary)))
-                 for j, v in enumerate(voters) if v.kind in ("words", "presence")]
+        @cached_property
+        def word_columns(self) -> "list[_WordColumn]":
+            return [column for column in self.columns if isinstance(column, _WordColumn)]
 
-        def add_up(cells: Items) -> Any:
+        def read(self, x: object, batch: "_Tally | None" = None) -> "Sequence[object]":
+            if self.all_numbers and type(x) in (list, tuple, dict):
+                numbers = _tidy_numbers(self.cells(x, batch is not None))
+                if numbers:
+                    return numbers
+            return super().read(x, batch)
+
+        def learn_one(self, x: object, y: object) -> None:
+            """Learn a sample of a known class directly, if no check needs it to be a batch."""
+            if type(y) not in (str, int, bool) or y not in self.samples or not self.is_simple(x):
+                return super().learn_one(x, y)
             try:
-                total = sum(map(getitem, categories, cells), zero) if categories else zero
-                for j, words_of, term_of, empty in texts:
-                    terms = map(term_of, words := words_of(cells[j]))
-                    if type(words) is dict:
-                        _require(sum(words.values()) < 10**9, "overflow")
-                        terms = map(mul, terms, words.values())
-                    total = sum(terms, total + empty)
-                if pack is _odds:
-                    return total + start[0] - start[1]
-                scores = []
-                for prior in start:
-                    scores.append(prior + ((total & mask) - half) * 2.0**-52)
-                    total >>= 96
-                if bells:
-                    logs = list(map(_gaussian, repeat(list(compress(cells, curves))), bells))
-                    return list(map(sum, logs, scores)), total + len(logs[0])
-                return scores, total
-            except _FAULTS:  # bad input, or what fits no lane: −inf, a fraction, a huge count
-                return None
-        return None if any(v.kind == "presence" and not v.model.alpha for v in voters) else add_up
+                values = self.read(x, self)
+            except _FAULTS as error:
+                raise _in_sample(0, error) from None
+            undo = [self.backup_samples(y)]
+            for column, value in zip(self.columns, values):
+                undo.append(column.backup(y, value if isinstance(value, dict) else [value]))
+            self.atomically(lambda: self.classifier.learn(values, y), undo)
 
-else:
-    dumps, fsync, realpath, replace = json.dumps, id, str, os.rename  # type: ignore[assignment]
-    category = lambda char: "P" if _within(char, _SIGNS) else "L"
-    _SIGNS = "\0-/:-@[-`{-¿×-×÷-÷΄-΅।-॥॰-॰\u2000-⯿⸀-〠〰-〰゛-゜゠-゠・-・︐-﹯｟-･￠-￮🀀-\U0001faff"
-    _CAPITALS = (("Ā-ĮĴ-ĶŊ-ŶȘ-Ț", 1), ("！-～", -0xFEE0), ("A-ZÀ-ÖØ-ÞΑ-ΫА-Я", 32), ("Ѐ-Џ", 80),
-                 ("Ĺ-ŇŹ-Ž", 1))  # The first ranges have capitals at even codes, the last at odd.
-    _SPELLINGS = "ßss,ẞss,Ÿÿ,ςσ,Άά,Έέ,Ήή,Ίί,Όό,Ύύ,Ώώ,Ĳij,ĳij,ªa,ºo,µμ,¹1,²2,³3,¼1 4,½1 2,¾3 4,№no"
+        def is_simple(self, x: object) -> bool:
+            """Say whether any words in a sample are raw text, in columns that have had that."""
+            if not self.word_columns:
+                return True
+            if self.names[0] is None:
+                return type(x) is str and self.word_columns[0].form == "text"
+            if type(x) is not dict:
+                return False
+            columns = self.word_columns
+            return all(type(x.get(each.name)) is str and each.form == "text" for each in columns)
 
-    def _tokens(text: str) -> Items:
-        for old in _SPELLINGS.split(","):
-            text = text.replace(old[0], old[1:])
-        data, out = text.lower().encode(), bytearray()
-        last = ""  # the character before, if it is Chinese or Japanese
-        for i, byte in enumerate(data):  # To iterate over a str would intern each character.
-            if byte < 128:
-                out.append(byte if byte in b"abcdefghijklmnopqrstuvwxyz0123456789" else 32)
-                last = ""
-            elif byte >= 192:
-                char = data[i:i + max(2, byte // 16 - 11)].decode()
-                if _within(char, _CJK):
-                    out.extend(f" {char} {last and last + char} ".encode())
-                    last = char
-                elif char not in _INVISIBLE:
-                    for ranges, shift in _CAPITALS[ord(char) % 2:][:4]:
-                        char = chr(ord(char) + shift) if _within(char, ranges) else char
-                    out.extend(_spaced(char, True).encode())
-                    last = ""
-        return out.decode().split()
+        def count_all(self, samples: "Iterable[Sample]", batch: _Tally) -> None:
+            groups: dict[object, list[Sample]] = {}
+            table_of_words = self.word_columns and self.names[0] is not None
+            for sample in samples:
+                _, x, y, weight = sample
+                # A stream may refill a list that is a row's cell, so such a row cannot wait.
+                if not isinstance(y, _SCALARS) or (table_of_words and _has_container(x)):
+                    self.count_one(sample, batch)
+                    continue
+                key = y if weight == 1 else (y, weight)
+                group = groups.get(key)
+                if group is None:
+                    if len(groups) == _GROUP:
+                        self.count_groups(groups, list(groups), batch)
+                    group = groups[key] = []
+                group.append(sample)
+                if len(group) == _GROUP:
+                    self.count_groups(groups, [key], batch)
+            self.count_groups(groups, list(groups), batch)
 
+        def count_groups(
+            self, groups: "dict[object, list[Sample]]", keys: "list[object]", batch: _Tally
+        ) -> None:
+            """Count some groups. On a fault, replay all that wait, to name the first bad one."""
+            try:
+                for key in keys:
+                    self.count_group(groups[key], batch)
+                    del groups[key]
+            except _FAULTS:
+                super().count_all(sorted(chain(*groups.values()), key=itemgetter(0)), batch)
+                raise
 
-# ==== As a program: a spam filter =================================================================
-def _lines(file: Any) -> Iterable[str]:
-    return (line.decode().replace("\ufeff", "") for data in file for line in data.splitlines())
+        def count_group(self, group: "list[Sample]", batch: _Tally) -> None:
+            if len(group) < _SMALL_GROUP:
+                return super().count_all(group, batch)
+            _, _, first_label, weight = group[0]
+            y = self.batch_label(first_label, batch)
+            xs = list(map(itemgetter(1), group))
+            if self.names[0] is None:
+                table: Iterable[Sequence[object]] = [xs]
+            else:
+                table = zip(*[self.cells(x, True) for x in xs])
+            for column, counted, cells in zip(self.columns, batch.columns, table):
+                count_at_once = _COUNTERS.get(type(column))
+                if not (count_at_once and count_at_once(column, counted, cells, y, weight)):
+                    for cell in cells:
+                        value = column.read(cell, counted)
+                        if value is not None:
+                            counted.likelihood.learn(value, y, weight)
+            batch.samples[y] = batch.samples.get(y, 0) + len(group) * weight
 
-def _main(paths: list[str]) -> None:
-    # Learn a class from each file, one message a line, then label each line of the input.
-    usage = "usage: python naive_bayes.py [spam.txt ham.txt ... < new.txt]"
-    model, source = MultinomialNB(), "output"
-    write = getattr(sys.stdout.buffer, "raw", sys.stdout.buffer).write  # each line as it is ready
-    try:
-        if "-h" in paths or "--help" in paths:
-            print(usage)
-        elif not paths:
-            model.fit(("Win a free prize now", "Lunch at noon?", "免费领取大奖", "明天下午开会",
-                       "Free cash: claim it", "Call me when you are home"), ("spam", "ham") * 3)
-            for text in "Claim your free prize!", "Are you free for lunch?", "免费大奖":
-                write(f"{text}\n{model.explain(text)}\n\n".encode())
+    def _has_container(row: object) -> bool:
+        cells = list(row.values()) if isinstance(row, dict) else row
+        return not isinstance(cells, list) or not set(map(type, cells)).issubset(_SCALARS)
+
+    # Each of these counts many cells of one class into a batch's column, or returns False.
+
+    def _count_numbers(
+        column: _NumberColumn, batch: _NumberColumn, cells: "Sequence[object]", y: "Label", w: float
+    ) -> bool:
+        xs = _tidy_numbers(cells) or [x for x in map(_number, cells) if x is not None]
+        if not xs:
+            return True
+        n = len(xs)
+        mean = sum(xs) / n
+        deviation = dist(xs, [mean] * n) / n**0.5
+        if deviation <= 1e-6 * abs(mean):  # So little may be only the rounding of the mean.
+            if min(xs) < max(xs):
+                return False
+            mean = xs[0]
+            deviation = 0.0
+        batch.likelihood.add(_Moments(n * w, mean, deviation**2), y)
+        batch.likelihood.add_values(xs)
+        return True
+
+    def _count_categories(
+        column: _Column, batch: _Column, cells: "Sequence[object]", y: "Label", w: float
+    ) -> bool:
+        for cell, n in Counter(cells).items():
+            category = column.read(cell, batch)
+            if category is not None:
+                batch.likelihood.learn(category, y, n * w)
+        return True
+
+    def _count_bags(
+        column: _WordColumn, batch: _WordColumn, cells: "Sequence[Any]", y: "Label", w: float
+    ) -> bool:
+        presence = isinstance(column, _PresenceColumn)
+        samples: Iterable[Iterable[str]]
+        if _all_strings(cells):
+            form = "text"
+            if column.name is not None:
+                cells = list(filter(str.strip, cells))
+            features = _FEATURES[column.settings["features"]]
+            samples = map(
+                features, _stretches(cells) if features is _tokens and not presence else cells
+            )
+        elif (
+            column.form != "text"
+            and set(map(type, cells)) == {list}
+            and _all_strings(chain(*cells))
+        ):
+            form = "tokens"
+            samples = cells
+            batch.list_lengths = Counter(batch.list_lengths) + Counter(map(len, cells))
         else:
-            for source in paths:
-                name = source.replace("\\", "/").split("/")[-1]
-                with open(source, "rb") as file:
-                    texts = list(filter(str.strip, _lines(file)))
-                _require(texts, "it holds no messages")
-                model.partial_fit(texts, [name[:-4] if name[-4:] == ".txt" else name] * len(texts))
-            _require(len(model.classes_) > 1, "it is the only class; {}", usage)
-            source = "input"
-            for text in _lines(sys.stdin.buffer):
-                label, p = _best(model.predict_proba_one(text), 1)[0]
-                write(f"{label}\t{p:.4f}\t{text}\n".encode())
+            return False
+        if cells:
+            column.form_after(form, 0)
+            batch.learn_form(form, 0)
+            bag = column.admitted(
+                _bag(chain.from_iterable(map(set, samples) if presence else samples))
+            )
+            batch.likelihood.add(bag, column.total(bag, len(cells)), y, w)
+        return True
+
+    def _stretches(texts: "Iterable[str]") -> "list[str]":
+        """Join texts and cut them at spaces: fewer calls, and sorted, most are pure ASCII."""
+        return re.findall("(?s).{1,999}[^ ]*", " ".join(sorted(texts, key=str.isascii)))
+
+    _COUNTERS: "dict[type[_Column], Callable[..., bool]]" = {
+        _NumberColumn: _count_numbers,
+        _CategoryColumn: _count_categories,
+        _WordColumn: _count_bags,
+        _PresenceColumn: _count_bags,
+    }
+
+    # ---- Scoring: each word's terms are worked out once, and kept in one of three shapes
+
+    _CACHE_BYTES = 40_000_000  # roughly the most that a model's caches of one shape may hold
+    _NO_WORD = _INFINITY  # No vocabulary holds it.
+    _look_up: "Callable[[Any, Any], Any]" = dict.__getitem__
+
+    class _Terms(dict["Word", "Any"]):
+        """A cache of what each word or category adds to the scores, as a tuple of floats."""
+
+        def __init__(self, column: _CountColumn, labels: "list[Label]", room: int) -> None:
+            self.column = column
+            self.labels = labels
+            self.vocabulary = column.likelihood.vocabulary
+            self.class_counts = [column.words_of(y) for y in labels]
+            self.takes_cells = isinstance(column, _CategoryColumn)
+            self.room = room
+            self.size = 0
+            # A term depends only on counts, so words whose counts agree share the work.
+            self.by_counts: dict[tuple[float | None, ...], object] = {}
+            self.by_class: dict[float, dict[tuple[int, float | None], float]] = {}
+            self.nothing = self.unseen = self.join([self.convert(0.0)] * len(labels), 0)
+            if column.likelihood.has_vote(_NO_WORD):
+                smoothed = [self.convert(column.effect(_NO_WORD, 1, y)) for y in labels]
+                self.unseen = self.join(smoothed, 1)
+
+        def __missing__(self, key: "Word") -> object:
+            # A category is looked up as it came, and so is read only the first time.
+            w: Any = self.column.read(key) if self.takes_cells else key
+            if w not in self.vocabulary:
+                return self.nothing if w is None else self.unseen
+            if self.size > self.room:
+                self.clear()
+                self.by_counts.clear()
+                self.by_class.clear()
+                self.size = 0
+            counts = tuple([each.get(w) for each in self.class_counts])
+            terms = self.by_counts.get(counts)
+            if terms is None:
+                terms = self.by_counts[counts] = self.work_out(w, counts)
+            self[key] = terms
+            self.size += 100
+            return terms
+
+        def work_out(self, w: "Word", counts: "Sequence[float | None]") -> object:
+            """Ask the likelihood for those of a word's terms that no other word has had."""
+            # Only a complement's terms depend on the word's count in the other classes.
+            n_w = self.vocabulary[w] if isinstance(self.column.likelihood, _Complement) else 0
+            known = self.by_class.setdefault(n_w, {})
+            terms = list(map(known.get, enumerate(counts)))
+            if None in terms:
+                for k, y in enumerate(self.labels):
+                    if terms[k] is None:
+                        terms[k] = known[k, counts[k]] = self.convert(self.column.effect(w, 1, y))
+                        self.size += 150
+            self.size += 16 * len(terms)
+            return self.join(terms, 1)
+
+        def convert(self, term: float) -> float:
+            return term
+
+        def join(self, terms: "list[Any]", count: int) -> "Any":
+            return tuple(terms)
+
+    class _Odds(_Terms):
+        """For a label out of two classes, one float will do: the first term less the second."""
+
+        def join(self, terms: "list[Any]", count: int) -> "Any":
+            return terms[0] - terms[1]
+
+        def start(self, baselines: "list[float]") -> float:
+            return baselines[0] - baselines[1]
+
+        def winners(self, totals: "Iterable[float]") -> "list[Label | None]":
+            """Return the label for each total, or None for a close call or what is impossible."""
+            first, second = self.labels
+            return [
+                (first if odds > 0 else second) if 1e-3 < abs(odds) < _INFINITY else None
+                for odds in totals
+            ]
+
+    class _Lanes(_Terms):
+        """A word's terms as one big int, so that one sum() scores a text for every class.
+
+        Each class has a lane of 64 bits, and a last lane counts the terms.
+        """
+
+        UNIT = 2.0**-42
+        ZERO = 2**63  # A lane starts half full, so that it never borrows from the next.
+        MOST_TERMS = 60_000  # Within these three limits, a lane cannot overflow.
+        LARGEST_TERM = 32
+        LARGEST_BASELINE = 2**17
+        CLOSE_CALL = 2**19  # units, which is more than that many terms can lose in rounding
+
+        def __init__(self, column: _CountColumn, labels: "list[Label]", room: int) -> None:
+            self.layout = Struct(f"<{len(labels) + 1}Q")
+            self.zeros = int.from_bytes(self.layout.pack(*[self.ZERO] * len(labels), 0), "little")
+            self.top = 0.0
+            super().__init__(column, labels, room)
+
+        def convert(self, term: float, largest: float = LARGEST_TERM) -> float:
+            if abs(term) > largest:
+                raise OverflowError
+            return self.ZERO + round(term / self.UNIT)
+
+        def join(self, terms: "list[Any]", count: int) -> int:
+            return int.from_bytes(self.layout.pack(*terms, count), "little") - self.zeros
+
+        def start(self, baselines: "list[float]") -> int:
+            self.top = max(baselines)
+            lanes = [self.convert(each - self.top, self.LARGEST_BASELINE) for each in baselines]
+            return self.join(lanes, 0) + self.zeros
+
+        def scores(self, total: int) -> "Scored":
+            *lanes, n = self.layout.unpack(total.to_bytes(self.layout.size, "little"))
+            ranked = sorted(lanes)
+            if ranked[-1] - ranked[-2] <= self.CLOSE_CALL or n > self.MOST_TERMS:
+                raise OverflowError
+            return [self.top + (lane - self.ZERO) * self.UNIT for lane in lanes], n
+
+        def winners(self, totals: "Iterable[int]") -> "list[Label | None]":
+            """Return the label for each total, or None for a close call or too long a text."""
+            winners: list[Label | None] = []
+            unpack = self.layout.unpack
+            size = self.layout.size
+            for total in totals:
+                lanes = unpack(total.to_bytes(size, "little"))
+                ranked = sorted(lanes)
+                if ranked[-1] - ranked[-2] > self.CLOSE_CALL and lanes[-1] <= self.MOST_TERMS:
+                    winners.append(self.labels[lanes.index(ranked[-1])])
+                else:
+                    winners.append(None)
+            return winners
+
+    class _Summer:
+        """Sums the odds or lanes of raw text, of tokens, or of a row of categories.
+
+        For anything else, and for a term that does not fit, it raises one of the _FAULTS.
+        """
+
+        def __init__(self, scorer: _Scorer, shape: "type[_Odds | _Lanes]") -> None:
+            self.tally = tally = scorer.tally
+            columns: list[Any] = tally.columns
+            self.form = columns[0].form if tally.names[0] is None else "rows"
+            if self.form in ("text", "tokens"):
+                columns[0].require_comparable("any string")
+                self.features = _FEATURES[columns[0].settings["features"]]
+            elif set(map(type, columns)) != {_CategoryColumn}:
+                raise TypeError
+            self.once_each = isinstance(columns[0], _PresenceColumn)
+            room = _CACHE_BYTES // len(columns)
+            self.caches = [shape(column, scorer.labels, room) for column in columns]
+            self.first: Any = self.caches[0]
+            self.term_of = self.first.__getitem__
+            empty: list[object] = [None] * len(columns) if self.form == "rows" else [{}]
+            self.start = self.first.start(tally.classifier.scores(empty))
+
+        def total(self, x: object) -> "Any":
+            if self.form == "text" and type(x) is str:
+                words = self.features(x)
+            elif self.form == "tokens" and type(x) is list and len(x) > 1 and _all_strings(x):
+                words = x
+            elif self.form == "rows" and type(x) in (list, tuple, dict):  # It can be read twice.
+                cells = self.tally.cells(x, False)
+                return sum(map(_look_up, self.caches, cells), self.start)
+            else:
+                raise TypeError
+            return sum(map(self.term_of, set(words) if self.once_each else words), self.start)
+
+        def totals(self, X: "list[Any]") -> "Iterable[Any]":
+            lists = self.tally.positional and set(map(type, X)) <= {list, tuple}
+            if not lists or set(map(len, X)) != {len(self.caches)}:
+                return map(self.total, X)
+            by_column = [
+                map(cache.__getitem__, map(itemgetter(j), X)) for j, cache in enumerate(self.caches)
+            ]
+            return map(sum, zip(*by_column), repeat(self.start))
+
+    class _Floats:
+        """Scores any sample that has been read, from cached terms and bells."""
+
+        def __init__(self, tally: _Tally, labels: "list[Label]") -> None:
+            self.labels = labels
+            self.start = tally.classifier.scores([None] * len(tally.columns))
+            self.is_bell = [False] * len(tally.columns)
+            self.others: list[tuple[int, Callable[[Any], Iterable[float]]]] = []
+            self.gaussians: list[_Gaussian] = []
+            room = _CACHE_BYTES // len(tally.columns)
+            for j, column in enumerate(tally.columns):
+                likelihood = column.likelihood
+                if type(likelihood) is _Gaussian:
+                    if likelihood.overall.variance:
+                        self.is_bell[j] = True
+                        self.gaussians.append(likelihood)
+                elif isinstance(column, _WordColumn):
+                    self.others.append((j, partial(self.bag_terms, _Terms(column, labels, room))))
+                elif isinstance(column, _CategoryColumn):
+                    self.others.append((j, _Terms(column, labels, room).__getitem__))
+                else:
+                    self.others.append((j, partial(self.plain_terms, likelihood)))
+            self.parabolas = [self.parabola(y) for y in labels]
+
+        def parabola(self, y: "Label") -> "tuple[float, list[float], list[float]]":
+            """Return the height, place and steepness of y's log-likelihood over all the numbers."""
+            bells = [gaussian.bell(y) for gaussian in self.gaussians]
+            means = [mu for mu, _ in bells]
+            peak = sum([each.log_likelihood(mu, y) for each, mu in zip(self.gaussians, means)])
+            return peak, means, [(2 * sigma2) ** -0.5 for _, sigma2 in bells]
+
+        def plain_terms(self, likelihood: _Likelihood, value: object) -> "list[float]":
+            return [likelihood.log_likelihood(value, y) for y in self.labels]
+
+        def bag_terms(self, terms: _Terms, bag: "Bag") -> "list[float]":
+            sums = [terms.column.baseline(bag, y) for y in self.labels]
+            counts = [1] * len(bag) if isinstance(terms.column, _PresenceColumn) else bag.values()
+            for k, of_class in enumerate(zip(*map(terms.__getitem__, bag))):
+                sums[k] += sum(map(mul, of_class, counts))
+            return sums
+
+        def number_terms(self, xs: "list[Any]") -> "list[float]":
+            terms = []
+            for peak, means, scales in self.parabolas:
+                distance = hypot(*map(mul, map(sub, xs, means), scales))
+                terms.append(peak - distance * distance)
+            return terms
+
+        def scores(self, values: "Sequence[object]") -> "list[float]":
+            rows: list[Iterable[float]] = [self.start]
+            for j, terms_of in self.others:
+                if values[j] is not None:
+                    rows.append(terms_of(values[j]))
+            if self.gaussians:
+                xs = list(compress(values, self.is_bell))
+                try:
+                    rows.append(self.number_terms(xs))
+                except TypeError:  # One is missing.
+                    present = [pair for pair in zip(self.gaussians, xs) if pair[1] is not None]
+                    rows += [self.plain_terms(gaussian, x) for gaussian, x in present]
+            return _settle_ties(list(map(sum, zip(*rows))))
+
+    class _QuickScorer(_Scorer):
+        """Tries odds or lanes, then floats, then the plain method."""
+
+        cold = True
+
+        def summer(self, shape: "type[_Odds | _Lanes]") -> "_Summer | None":
+            try:
+                return _Summer(self, shape) if len(self.labels) > 1 else None
+            except _FAULTS:
+                return None
+
+        @cached_property
+        def for_scores(self) -> "_Summer | None":
+            return self.summer(_Lanes)
+
+        @cached_property
+        def for_labels(self) -> "_Summer | None":
+            return self.summer(_Odds) if len(self.labels) == 2 else self.for_scores
+
+        @cached_property
+        def floats(self) -> _Floats:
+            return _Floats(self.tally, self.labels)
+
+        def scores(self, values: "Sequence[object]") -> "list[float]":
+            try:
+                return self.floats.scores(values)
+            except ZeroDivisionError:
+                return super().scores(values)
+
+        def score(self, x: object, with_count: bool = True) -> "Scored":
+            summer = self.for_scores
+            if summer:
+                try:
+                    scores, n = summer.first.scores(summer.total(x))
+                    return scores, len(summer.first.vocabulary) if summer.once_each else n
+                except _FAULTS:
+                    pass
+            return super().score(x, with_count)
+
+        def label(self, x: object) -> "Label":
+            if self.cold:  # In a loop that learns and predicts by turns, no cache would be reused.
+                self.cold = False
+                scores = super().scores(self.tally.read(x))
+                return self.labels[scores.index(max(scores))]
+            summer = self.for_labels
+            try:
+                winner = summer.first.winners([summer.total(x)])[0] if summer else None
+            except _FAULTS:
+                winner = None
+            return super().label(x) if winner is None else winner
+
+        def label_all(self, X: "Iterable[object]") -> "list[Label]":
+            if type(X) is list and len(X) > 1 and self.for_labels:
+                with suppress(*_FAULTS):  # One by one, a bad sample will get its number.
+                    winners = self.for_labels.first.winners(self.for_labels.totals(X))
+                    with_care = super().label
+                    return [with_care(x) if y is None else y for x, y in zip(X, winners)]
+            return super().label_all(X)
+
+    _tokens = _FEATURES["words"] = _quick_tokens
+    _visible = _quick_visible
+    _bag = Counter  # type: ignore[assignment]
+    _chain = chain  # type: ignore[assignment]
+    _samples = _quick_samples
+    _entries = _quick_entries
+    _read_counts = _quick_read_counts
+    _Tally = _QuickTally  # type: ignore[misc]
+    _Scorer = _QuickScorer  # type: ignore[misc]
+
+
+# ==== The program =================================================================================
+
+_USAGE = "usage: python naive_bayes.py [spam.txt ham.txt ... < new.txt]"
+
+
+def _lines(file: "BinaryIO") -> "Iterator[str]":
+    for data in file:
+        for line in data.splitlines():
+            yield line.decode().replace("\ufeff", "")
+
+
+def _print(text: str) -> None:
+    """Write a line at once, and all of it: a pipe may take only part at a time."""
+    output = getattr(sys.stdout.buffer, "raw", sys.stdout.buffer)
+    data = (text + "\n").encode()
+    while data:
+        written = output.write(data)
+        if not written:
+            raise OSError("the output takes no more")
+        data = data[written:]
+
+
+def _demonstrate() -> None:
+    spam = ["Win a free prize now", "Free cash: claim it", "免费领取大奖"]
+    ham = ["Lunch at noon?", "Call me when you are home", "明天下午开会"]
+    model = MultinomialNB(features="rich").tune(spam + ham, ["spam"] * 3 + ["ham"] * 3)
+    for text in ("Claim your free prize!", "Are you free for lunch?", "免费大奖"):
+        _print(f"{text}\n{model.explain(text)}\n")
+
+
+def _train(paths: "list[str]") -> MultinomialNB:
+    """Learn a class from each file, one message a line."""
+    texts: list[str] = []
+    labels: list[str] = []
+    for path in paths:
+        name = path.replace("\\", "/").split("/")[-1]
+        label = name[:-4] if name.endswith(".txt") else name
+        if label in labels:
+            raise ValueError(f"{path}: an earlier file is also '{label}', so rename one; {_USAGE}")
+        try:
+            with open(path, "rb") as file:
+                messages = [line for line in _lines(file) if line.strip()]
+        except UnicodeError:
+            raise ValueError(f"{path}: not UTF-8, so save it again as that") from None
+        except OSError as error:
+            raise ValueError(f"{path}: {error}") from None
+        if not messages:
+            raise ValueError(f"{path}: it holds no messages, so put one on each line")
+        texts += messages
+        labels += [label] * len(messages)
+    if len(paths) < 2:
+        raise ValueError(f"{paths[0]}: it is the only class; {_USAGE}")
+    return MultinomialNB(features="rich").tune(texts, labels)
+
+
+def _filter(model: MultinomialNB) -> None:
+    """Label each line of the input."""
+    try:
+        for text in _lines(sys.stdin.buffer):
+            chances = model.predict_proba_one(text)
+            label = max(model.classes_, key=lambda y: chances[y])
+            _print(f"{label}\t{chances[label]:.4f}\t{text}")
+    except UnicodeError:
+        raise ValueError("input: not UTF-8, so save it again as that") from None
+
+
+def _main(paths: "list[str]") -> None:
+    try:
+        if not _MICROPYTHON and os.name == "posix":
+            # If a pipe does not wait, a pause in the input looks like its end.
+            os.set_blocking(0, True)
+            os.set_blocking(1, True)
+        if "-h" in paths or "--help" in paths:
+            _print(_USAGE)
+        elif paths:
+            _filter(_train(paths))
+        else:
+            _demonstrate()
     except (OSError, ValueError) as error:
-        why = "not UTF-8" if isinstance(error, UnicodeError) else error
         if error.args[:1] != (32,):  # A broken pipe means only that the reader has had enough.
-            print(f"{source}: {why}", file=sys.stderr)
+            print(error, file=sys.stderr)
         sys.exit(2)
 
 

@@ -5,9 +5,11 @@ Tests that need another package or interpreter skip where it is absent.
 
 import copy
 import csv
+import datetime
 import doctest
 import io
 import json
+import mailbox
 import math
 import os
 import pickle
@@ -17,9 +19,14 @@ import shutil
 import subprocess
 import sys
 import threading
+import time
+import tracemalloc
+import types
 import unicodedata
 from collections import Counter, defaultdict
+from email.message import EmailMessage
 from fractions import Fraction
+from functools import partial
 from itertools import product
 from pathlib import Path
 from statistics import NormalDist, fmean, mean, pvariance
@@ -42,18 +49,28 @@ from naive_bayes import (
     tokenize,
 )
 
-settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=30,
-                          suppress_health_check=list(HealthCheck))
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=30,
+    suppress_health_check=list(HealthCheck),
+)
 settings.load_profile("seeded")
 
 MODULE = Path(naive_bayes.__file__)
 README = Path(__file__).with_name("README.md")
-BATCH = naive_bayes._BATCH
+SOURCE = MODULE.read_text(encoding="utf-8")
+METHOD = SOURCE[: SOURCE.index("\n# ==== End of the method")]
+WITHOUT_SPEED = re.sub(r"(?s)\n# ==== Speed.*?(?=\n# ==== )", "", SOURCE)
+BATCH = 1024  # as many samples as are ever counted together
 REFUSED = (ValueError, TypeError)
 inf, nan = math.inf, math.nan
 
 
 # ==== Data ========================================================================================
+
 
 def mixed(**options):
     columns = {"n": GaussianNB(), "c": CategoricalNB(), "m": MultinomialNB(), "b": BernoulliNB()}
@@ -70,8 +87,14 @@ texts = tokens.map(" ".join)
 categories = st.sampled_from("pqr")
 numbers = st.integers(-20, 20)
 alphas = st.sampled_from([0.25, 1, 3])
-records = st.fixed_dictionaries({"n": st.none() | numbers, "c": st.none() | categories,
-                                 "m": st.none() | texts, "b": st.none() | texts})
+records = st.fixed_dictionaries(
+    {
+        "n": st.none() | numbers,
+        "c": st.none() | categories,
+        "m": st.none() | texts,
+        "b": st.none() | texts,
+    }
+)
 SAMPLES = {
     MultinomialNB: texts,
     BernoulliNB: texts,
@@ -126,15 +149,22 @@ def refused(model, call, *words):
 
 D = [[1], [2], [4], [5]], list("aabb")
 P_D = 1 / (1 + math.exp(-18))  # P(a | 1.5) in D
-MAIL = (["win cash now", "cash prize", "lunch at noon", "see you now", "win win"],
-        ["spam", "spam", "ham", "ham", "spam"])
+MAIL = (
+    ["win cash now", "cash prize", "lunch at noon", "see you now", "win win"],
+    ["spam", "spam", "ham", "ham", "spam"],
+)
 EXAMPLES = {make: MAIL for make in WORD_MODELS}
 EXAMPLES[CategoricalNB] = [["p", 1], ["q", 2], ["p", None], ["r", 2]], [0, 1, 0, 1]
 EXAMPLES[GaussianNB] = [[1, 7], [2, None], [4, 8], [5, 9.5]], [False, False, True, True]
 EXAMPLES[mixed] = EXAMPLES[mixed_counts] = (
-    [{"n": 1, "c": "p", "m": "a b", "b": "a"}, {"n": 2, "c": "q", "m": "", "b": "a b"},
-     {"n": 4, "c": None, "m": "b c", "b": None}, {"n": 6, "c": "q", "m": "c", "b": "c"}],
-    [0.5, 0.5, 1.5, 1.5])
+    [
+        {"n": 1, "c": "p", "m": "a b", "b": "a"},
+        {"n": 2, "c": "q", "m": "", "b": "a b"},
+        {"n": 4, "c": None, "m": "b c", "b": None},
+        {"n": 6, "c": "q", "m": "c", "b": "c"},
+    ],
+    [0.5, 0.5, 1.5, 1.5],
+)
 
 
 def fitted(make):
@@ -142,6 +172,7 @@ def fitted(make):
 
 
 # ==== The method, worked out again in exact fractions =============================================
+
 
 def multinomial(X, y, label, alpha):
     vocabulary, own = {w for x in X for w in x}, [w for x in of_class(X, y, label) for w in x]
@@ -165,15 +196,22 @@ def categorical(X, y, label, alpha):
 # For each model: its samples, its estimates φ, and P(x | y) given φ.
 THEORY = {
     MultinomialNB: (tokens, multinomial, lambda phi, x: math.prod(phi.get(w, 1) for w in x)),
-    BernoulliNB: (tokens, bernoulli,
-                  lambda phi, x: math.prod(p if w in x else 1 - p for w, p in phi.items())),
-    CategoricalNB: (st.tuples(categories, categories), categorical,
-                    lambda phi, x: math.prod(phi[j].get(v, 1) for j, v in enumerate(x))),
+    BernoulliNB: (
+        tokens,
+        bernoulli,
+        lambda phi, x: math.prod(p if w in x else 1 - p for w, p in phi.items()),
+    ),
+    CategoricalNB: (
+        st.tuples(categories, categories),
+        categorical,
+        lambda phi, x: math.prod(phi[j].get(v, 1) for j, v in enumerate(x)),
+    ),
 }
 counting_models = pytest.mark.parametrize("make", THEORY)
 
 
 # ==== Theorems: learning ==========================================================================
+
 
 @counting_models
 @given(st.data())
@@ -201,40 +239,51 @@ def test_complement_estimates_are_those_of_all_the_other_classes(dataset, alpha)
         assert close(model.parameters(label), complement(*dataset, label, alpha))
 
 
-def nudged(distribution, rng):
-    moved = {key: p * rng.uniform(0.8, 1.25) + rng.choice([0, 0.01])
-             for key, p in distribution.items()}
-    return {key: p / sum(moved.values()) for key, p in moved.items()}
+STEPS = [1e-5, -1e-5, 0.01, -0.01]  # fine enough to expose a pseudo-count of 0.001
+
+
+def nudges(distribution):
+    """Yield the distribution with a little chance moved from one outcome to another."""
+    for a, b, step in product(distribution, distribution, STEPS):
+        moved = {**distribution, a: distribution[a] + step, b: distribution[b] - step}
+        if a != b and min(moved.values()) >= 0:
+            yield moved
 
 
 @counting_models
-@given(st.data(), st.integers())
-def test_no_other_estimates_make_the_training_set_more_likely(make, data, seed):
+@given(st.data())
+def test_no_other_estimates_make_the_training_set_more_likely(make, data):
     samples, _, likelihood = THEORY[make]
     X, y = data.draw(datasets(samples))
-    model, rng = make(0).fit(X, y), random.Random(seed)
-    nudge = {
-        MultinomialNB: lambda phi: nudged(phi, rng),
-        BernoulliNB: lambda phi: {w: nudged({1: p, 0: 1 - p}, rng)[1] for w, p in phi.items()},
-        CategoricalNB: lambda phi: {j: nudged(column, rng) for j, column in phi.items()},
+    model = make(0).fit(X, y)
+    rivals = {
+        MultinomialNB: nudges,
+        BernoulliNB: lambda phi: [
+            {**phi, w: coin[1]} for w, p in phi.items() for coin in nudges({1: p, 0: 1 - p})
+        ],
+        CategoricalNB: lambda phi: [{**phi, j: die} for j in phi for die in nudges(phi[j])],
     }[make]
 
-    def L(prior, phi):
-        return sum(math.log(prior[c] * likelihood(phi[c], x)) for x, c in zip(X, y))
+    def chance(prior, phi):
+        return math.prod(prior[c] * likelihood(phi[c], x) for x, c in zip(X, y))
 
     prior, phi = {c: model.prior(c) for c in y}, {c: model.parameters(c) for c in y}
-    assert L(nudged(prior, rng), phi) <= L(prior, phi) + 1e-9
-    assert L(prior, {c: nudge(phi[c]) for c in phi}) <= L(prior, phi) + 1e-9
+    best = chance(prior, phi) * (1 + 1e-12)
+    assert all(chance(rival, phi) <= best for rival in nudges(prior))
+    for c in phi:
+        assert all(chance(prior, {**phi, c: rival}) <= best for rival in rivals(phi[c]))
 
 
-@given(st.lists(numbers, min_size=2, unique=True), st.floats(-1, 1), st.floats(0.5, 2))
-def test_no_other_bell_makes_the_training_set_more_likely(xs, shift, scale):
+@given(st.lists(numbers, min_size=2, unique=True))
+def test_no_other_bell_makes_the_training_set_more_likely(xs):
     mu, variance = GaussianNB().fit([[x] for x in xs], [0] * len(xs)).parameters(0)[0]
 
     def L(mu, variance):
         return sum(math.log(NormalDist(mu, variance**0.5).pdf(x)) for x in xs)
 
-    assert L(mu + shift, variance * scale) <= L(mu, variance) + 1e-9
+    for step in STEPS:
+        assert L(mu + step * variance**0.5, variance) < L(mu, variance)
+        assert L(mu, variance * (1 + step)) < L(mu, variance)
 
 
 @counting_models
@@ -295,6 +344,7 @@ def test_merging_equals_fitting_on_both(make, data):
     assert same(merged, make().fit(X + X2, y + y2))
     merged.partial_fit(X + X2, y + y2)
     assert same(a, make().fit(X, y)) and same(b, make().fit(X2, y2))
+    assert same(a.merge(b, make(), a), make().fit(X + X2 + X, y + y2 + y)) and same(a.merge(), a)
     assert same(a.merge(make()), a) and same(make().merge(a), a)
 
 
@@ -315,14 +365,17 @@ def knowledge(model):
 
 # ==== Theorems: prediction ========================================================================
 
+
 @counting_models
 @given(st.data(), st.sampled_from([0, 0.25, 1]))
 def test_posteriors_follow_bayes_rule(make, data, alpha):
     samples, estimate, likelihood = THEORY[make]
     (X, y), x = data.draw(datasets(samples)), data.draw(samples)
     model = make(alpha).fit(X, y)
-    joint = {c: Fraction(y.count(c), len(y)) * likelihood(estimate(X, y, c, alpha), x)
-             for c in sorted(set(y))}
+    joint = {
+        c: Fraction(y.count(c), len(y)) * likelihood(estimate(X, y, c, alpha), x)
+        for c in sorted(set(y))
+    }
     if not any(joint.values()):
         return refused(model, lambda: model.predict([x]), "impossible", "0/0")
     posterior = {c: p / sum(joint.values()) for c, p in joint.items()}
@@ -336,16 +389,21 @@ def test_posteriors_follow_bayes_rule(make, data, alpha):
 @given(st.lists(st.lists(numbers, min_size=2, unique=True), min_size=1, max_size=3), numbers)
 def test_a_number_is_scored_by_the_normal_density(classes, x):
     X, y = zip(*[([each], k) for k, xs in enumerate(classes) for each in xs])
-    expected = [math.log(len(xs) / len(X) / math.sqrt(2 * math.pi * pvariance(xs)))
-                - (x - fmean(xs)) ** 2 / (2 * pvariance(xs)) for xs in classes]
+    expected = [
+        math.log(len(xs) / len(X) / math.sqrt(2 * math.pi * pvariance(xs)))
+        - (x - fmean(xs)) ** 2 / (2 * pvariance(xs))
+        for xs in classes
+    ]
     assert GaussianNB().fit(X, y).predict_joint_log_proba([[x]])[0] == approx(expected)
 
 
 @given(datasets(tokens), tokens, alphas)
 def test_complement_scores_a_word_by_its_rarity_elsewhere(dataset, x, alpha):
     model = ComplementNB(alpha).fit(*dataset)
-    expected = [-sum(math.log(complement(*dataset, label, alpha).get(w, 1)) for w in x)
-                for label in model.classes_]
+    expected = [
+        -sum(math.log(complement(*dataset, label, alpha).get(w, 1)) for w in x)
+        for label in model.classes_
+    ]
     assert close(model.predict_joint_log_proba([x]), [expected])
 
 
@@ -383,36 +441,10 @@ def test_the_evidence_sums_to_the_gap_between_the_two_best_scores(make, data):
     assert odds == sorted(odds, key=abs, reverse=True)
 
 
-@every_model
-@pytest.mark.parametrize("classes", ["xyy", "xyz"])
-@given(st.data(), st.sampled_from([0, 1e-200, 1]), st.sampled_from(["ignore", "smooth"]))
-def test_the_shortcuts_equal_the_plain_sum_ties_included(make, classes, data, alpha, unseen):
-    X, y = data.draw(datasets(SAMPLES[make]))
-    model = make().fit(X, [classes["xyz".index(label)] for label in y])
-    for each in [model, *getattr(model, "columns", {}).values()]:
-        if hasattr(each, "alpha") and make is not ComplementNB:
-            each.alpha, each.unseen = alpha, unseen
-    model.priors = data.draw(st.sampled_from([None, "uniform", {"x": 0, "y": 1, "z": 1}]))
-    counts = st.dictionaries(st.sampled_from("abcde"), st.sampled_from([1, 3, 0.5, 10**20]))
-    x = data.draw(SAMPLES[make] | counts if make in WORD_MODELS else SAMPLES[make])
-
-    def outcome(shortcuts, method):
-        try:
-            scorer = naive_bayes._Scorer(model, naive_bayes._settings(model))
-            if not shortcuts:
-                scorer.shortcut = scorer.odds = None
-            return getattr(scorer, method)(x)
-        except ValueError as error:
-            return str(error)
-
-    for method in "score", "label":
-        assert close(outcome(True, method), outcome(False, method))
-
-
 @word_models
 @given(st.lists(st.integers(1, 9), min_size=2, max_size=8), st.randoms())
 def test_a_tie_of_two_classes_goes_to_the_first_in_any_order_of_words(make, counts, rng):
-    words = list("abcdefgh"[:len(counts)])  # The classes are mirror images, and x has every word.
+    words = list("abcdefgh"[: len(counts)])  # The classes are mirror images, and x has every word.
     model = make().fit([[w] for w in words + words[::-1]], sorted([0, 1] * len(words)), counts * 2)
     rng.shuffle(words)
     assert model.predict_one(words) == 0
@@ -443,8 +475,12 @@ def test_a_batch_far_from_zero_keeps_its_variance(spread):
 
 def test_the_textbooks_figures():
     """Manning, Raghavan and Schütze, Introduction to Information Retrieval, 13.1 and 13.2."""
-    X = ["Chinese Beijing Chinese", "Chinese Chinese Shanghai", "Chinese Macao",
-         "Tokyo Japan Chinese"]
+    X = [
+        "Chinese Beijing Chinese",
+        "Chinese Chinese Shanghai",
+        "Chinese Macao",
+        "Tokyo Japan Chinese",
+    ]
     for make, expected in [
         (MultinomialNB, [3 / 4 * (3 / 7) ** 3 * (1 / 14) ** 2, 1 / 4 * (2 / 9) ** 5]),
         (BernoulliNB, [3 / 4 * 4 / 5 * (1 / 5) ** 2 * (3 / 5) ** 3, 1 / 4 * (2 / 3) ** 6]),
@@ -467,6 +503,7 @@ def test_a_long_text_does_not_underflow():
 
 
 # ==== Choices: priors, ties, the unseen, the missing and the impossible ===========================
+
 
 def test_priors_can_be_given_and_are_normalised_over_the_labels_learnt():
     for priors, ham in (None, 0.4), ("uniform", 0.5), ({"ham": 3, "spam": 1, "eggs": 9}, 0.75):
@@ -499,12 +536,15 @@ def test_an_unseen_word_casts_no_vote_and_is_listed():
     assert model.explain(x).unseen == ["zzz"]
 
 
-@pytest.mark.parametrize("model, x, a, b", [
-    (MultinomialNB(unseen="smooth"), ["z", "z"], (1 / 4) ** 2, (1 / 3) ** 2),
-    (CategoricalNB(unseen="smooth"), ["z"], 1 / 4, 1 / 3),
-    (CategoricalNB(unseen="smooth"), [""], 1, 1),
-    (BernoulliNB(unseen="smooth"), ["z"], 1 / 4 * 1 / 4 * 3 / 4, 1 / 3 * 2 / 3 * 1 / 3),
-])
+@pytest.mark.parametrize(
+    "model, x, a, b",
+    [
+        (MultinomialNB(unseen="smooth"), ["z", "z"], (1 / 4) ** 2, (1 / 3) ** 2),
+        (CategoricalNB(unseen="smooth"), ["z"], 1 / 4, 1 / 3),
+        (CategoricalNB(unseen="smooth"), [""], 1, 1),
+        (BernoulliNB(unseen="smooth"), ["z"], 1 / 4 * 1 / 4 * 3 / 4, 1 / 3 * 2 / 3 * 1 / 3),
+    ],
+)
 def test_the_unseen_can_be_smoothed_instead(model, x, a, b):
     model.fit([["p"], ["p"], ["q"]], list("aab"))
     assert p_first(model, x) == approx(2 * a / (2 * a + b))
@@ -569,6 +609,7 @@ def test_a_zero_variance_is_an_error():
 
 # ==== Choices: Gaussian columns ===================================================================
 
+
 @pytest.mark.parametrize("s", [1e-9, 1, 1e6, 1e12])
 def test_one_columns_unit_does_not_blur_another(s):
     model = GaussianNB().fit([[1, 0], [2, s], [4, 0], [5, s]], D[1])
@@ -605,11 +646,29 @@ def test_rounding_in_the_mean_does_not_make_a_constant_column_vote(n, x):
 
 
 def test_a_class_with_one_value_gets_the_floor():
-    model = GaussianNB().fit([[1], [1], [4], [5]], D[1])
-    assert model.predict_one([1]) == "a"
-    assert model.parameters("a")[0] == approx((1, 1e-6 * 0.125), rel=1e-9, abs=0)
-    model = GaussianNB(var_smoothing=0.1).fit([[1], [5]], ["a", "b"])
-    assert model.parameters("a")[0] == approx((1, 0.1 * 0.1 * 4))
+    X, y = [[x] for x in [0] * 20 + list(range(1, 21))], ["a"] * 20 + ["b"] * 20
+    within = pvariance(range(1, 21)) / 2
+    assert GaussianNB().fit(X, y).parameters("a")[0] == approx((0, 1e-6 * within), rel=1e-9, abs=0)
+    model = GaussianNB(var_smoothing=0.1).fit([[x] for x in range(20)], range(20))
+    assert model.parameters(3)[0] == approx((3, 0.1 * 0.1 * pvariance(range(20))))
+
+
+def test_a_spike_in_a_one_hot_column_claims_no_false_precision():
+    model = GaussianNB().fit([[1]] + [[0]] * 199, ["a"] * 100 + ["b"] * 100)
+    assert model.predict_proba_one([0])["b"] == approx(0.5004, abs=1e-4)
+
+
+@pytest.mark.parametrize("distinct, variance", [(2, 0.25), (16, 0.25), (17, 0)])
+def test_a_column_is_coarse_up_to_16_values_however_they_arrive(distinct, variance):
+    X, y = [[0]] * 9 + [[3 * k * k] for k in range(1, distinct)], [0] * 9 + [1] * (distinct - 1)
+    first, *shards = [GaussianNB().learn_one(x, label) for x, label in zip(X, y)]
+    streamed = GaussianNB()
+    for x, label in zip(X, y):
+        streamed = NaiveBayes.from_dict(streamed.to_dict()).learn_one(x, label)
+    for model in GaussianNB().fit(X, y), first.merge(*shards), streamed:
+        assert model.parameters(0)[0] == approx((0, variance), abs=0.05)
+        model.var_smoothing = 0
+        assert model.parameters(0)[0] == (0, 0)
 
 
 def test_a_class_with_no_value_takes_the_whole_columns_bell():
@@ -628,6 +687,7 @@ def test_timestamps_keep_their_variance(n):
 
 
 # ==== Contract: a model in use ====================================================================
+
 
 def test_a_label_first_met_later_is_a_new_class():
     model = MultinomialNB()
@@ -695,9 +755,59 @@ def test_top_features_are_the_words_that_most_mark_a_label_against_the_rest(make
     X, y = [list("aab"), list("bc"), list("cd"), list("ae")], list("xyzx")
     estimate, inside = bernoulli if make is BernoulliNB else multinomial, [c == "x" for c in y]
     own, rest = estimate(X, inside, True, 1), estimate(X, inside, False, 1)
-    expected = sorted([(w, math.log(own[w] / rest[w])) for w in own], key=lambda e: (-e[1], e[0]))
+    odds = {w: math.log(own[w] / rest[w]) for w in own}
+    expected = sorted(odds.items(), key=lambda item: (-own[item[0]] * item[1], item[0]))
     assert close(make().fit(X, y).top_features("x"), expected)
     assert close(make().fit(X, y).top_features("x", 2), expected[:2])
+
+
+def test_a_top_feature_is_common_in_its_class_as_well_as_rare_elsewhere():
+    model = MultinomialNB().fit([{"car": 90, "smith": 30}, {"car": 3, "cat": 117}], [0, 1])
+    (first, first_odds), (second, second_odds) = model.top_features(0, 2)
+    assert (first, second) == ("car", "smith") and first_odds < second_odds
+
+
+def test_a_mixed_models_words_can_be_ranked_and_each_column_pruned():
+    model, (X, y) = fitted(mixed), EXAMPLES[mixed]
+    before = model.parameters(0.5)
+    assert model.top_features(0.5, 1) == [(("b", "a"), approx(math.log(3 / 4 * 3)))]
+    after = model.prune(1).partial_fit(X, y).parameters(0.5)
+    assert len(after["m"]) == len(after["b"]) == 1 and after["n"] == approx(before["n"])
+    assert list(after["c"]) == list(before["c"]) and model.score(X, y) == 1
+    table = MixedNB({"n": GaussianNB()}).fit(X, y)
+    refused(table, lambda: table.prune(1), "no column of words")
+
+
+def test_a_printed_explanation_fits_a_screen_and_still_adds_up():
+    words = [f"w{i}" for i in range(40)]
+    model = MultinomialNB().fit([words, ["other"] * 99], [0, 1])
+    why = model.explain(words + [f"new{i}" for i in range(99)])
+    lines = str(why).splitlines()
+    assert len(lines) == 16 and max(map(len, lines)) < 120 and lines[-2].endswith("(28 more)")
+    assert float(lines[-2].split()[0]) == approx(28 * why.evidence[0][1], abs=0.01)
+    assert (len(why.evidence), len(why.unseen)) == (40, 99)
+
+
+def test_a_printed_explanation_shows_cells_and_keeps_each_to_its_line():
+    model = MixedNB({"n": GaussianNB(), "c": CategoricalNB(), "m": MultinomialNB()})
+    model.fit([{"n": 1, "c": "a\nb", "m": "hi"}, {"n": 3, "c": "q", "m": "ho"}], [0, 1])
+    lines = str(model.explain({"n": "1", "c": "a\nb", "m": "hi"})).splitlines()
+    assert sorted(line[31:] for line in lines[2:]) == ["c = 'a\\nb'", "m: hi", "n = 1"]
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "MultinomialNB()",
+        "BernoulliNB(alpha=0.5, features='rich', priors={'a': 1}, unseen='smooth')",
+        "ComplementNB(features='letters')",
+        "CategoricalNB(beta=2)",
+        "MixedNB()",
+        "MixedNB(columns={'n': GaussianNB(var_smoothing=0.1)}, priors='uniform')",
+    ],
+)
+def test_repr_is_the_call_that_makes_the_model(call):
+    assert repr(eval(call)) == repr(NaiveBayes.from_dict(eval(call).to_dict())) == call
 
 
 def test_top_features_gives_ten_words_by_default():
@@ -788,13 +898,22 @@ def test_calibration_finds_the_least_log_loss_and_changes_no_label():
     assert (model.predict(X), model.predict_joint_log_proba(X)) == before
 
 
-@pytest.mark.parametrize("make, x, n", [
-    (MultinomialNB, "win win cash eggs", 3), (MultinomialNB, {"win": 2.5}, 2.5),
-    (MultinomialNB, "eggs", 1), (ComplementNB, "win cash", 2), (BernoulliNB, "win eggs", 9),
-    (CategoricalNB, ["p", 2], 2), (CategoricalNB, ["p", 9], 1), (GaussianNB, [3, 7], 2),
-    (GaussianNB, [3, None], 1), (mixed, {"n": 3, "c": "q", "m": "a b z", "b": "a"}, 7),
-    (mixed, {"n": None, "c": "q", "m": "a", "b": None}, 2),
-])
+@pytest.mark.parametrize(
+    "make, x, n",
+    [
+        (MultinomialNB, "win win cash eggs", 3),
+        (MultinomialNB, {"win": 2.5}, 2.5),
+        (MultinomialNB, "eggs", 1),
+        (ComplementNB, "win cash", 2),
+        (BernoulliNB, "win eggs", 9),
+        (CategoricalNB, ["p", 2], 2),
+        (CategoricalNB, ["p", 9], 1),
+        (GaussianNB, [3, 7], 2),
+        (GaussianNB, [3, None], 1),
+        (mixed, {"n": 3, "c": "q", "m": "a b z", "b": "a"}, 7),
+        (mixed, {"n": None, "c": "q", "m": "a", "b": None}, 2),
+    ],
+)
 @pytest.mark.parametrize("s", [0.5, 100])
 def test_calibration_scales_the_scores_by_s_over_n_and_only_softens(make, x, n, s):
     model = NaiveBayes.from_dict(dict(fitted(make).to_dict(), calibration=s))
@@ -890,55 +1009,424 @@ class Life(RuleBasedStateMachine):
         X, y = zip(*self.memory)
         questions = self.questions
         if self.kept is not None:  # A closed vocabulary is the same thing as a vector of counts.
-            X, questions = [[[x.split().count(w) for w in self.kept] for x in texts]
-                            for texts in (X, questions)]
+            X, questions = [
+                [[x.split().count(w) for w in self.kept] for x in texts] for texts in (X, questions)
+            ]
         fresh = copy.deepcopy(self.model).fit(X, y)
         assert self.model.classes_ == fresh.classes_
-        assert close(self.model.predict_joint_log_proba(self.questions),
-                     fresh.predict_joint_log_proba(questions))
+        assert close(
+            self.model.predict_joint_log_proba(self.questions),
+            fresh.predict_joint_log_proba(questions),
+        )
 
 
 TestLife = Life.TestCase
 TestLife.settings = settings(max_examples=80, stateful_step_count=15)
 
 
+# ==== Contract: a change takes full effect or none ================================================
+
+
+def stopped_at(line, error, change):
+    """Run a change, raising at the nth line of the module that it reaches. Say if it got there."""
+    reached = 0
+
+    def trace(frame, event, _):
+        nonlocal reached
+        if frame.f_code.co_filename != str(MODULE):
+            return None
+        reached += event == "line"
+        if event == "line" and reached == line:
+            raise error
+        return trace
+
+    sys.settrace(trace)
+    try:
+        change()
+    except error:
+        pass
+    finally:
+        sys.settrace(None)
+    return reached >= line
+
+
+def state(model, X):
+    return model.to_dict(), model.classes_ and model.predict_proba(X), repr(model)
+
+
+def novel(make):
+    """A sample with new words, categories and numbers."""
+    row = {"n": 9, "c": "new", "m": "a new", "b": "c new"}
+    return {CategoricalNB: ["new", 1], GaussianNB: [3, 3], mixed: row, mixed_counts: row}.get(
+        make, "win something new"
+    )
+
+
+CHANGES = {
+    "fit": lambda m, X, y, x: m.fit([x, X[0]], y[:2]),
+    "learn_one": lambda m, X, y, x: m.learn_one(x, y[0]),
+    "learn_one of a new class": lambda m, X, y, x: m.learn_one(x, y[0] * 2 + y[-1] * 2),
+    "partial_fit": lambda m, X, y, x: m.partial_fit([x, X[0]], y[1:3], sample_weight=[0.3, 1]),
+    "forget": lambda m, X, y, x: m.forget(X[:1], y[:1]),
+    "forget all": lambda m, X, y, x: m.forget(X, y),
+    "prune": lambda m, X, y, x: m.prune(2),
+    "calibrate": lambda m, X, y, x: m.calibrate(X[:1], y[:1]),
+}
+
+
+def assert_all_or_nothing(model, change, X, lines=None):
+    def fresh():
+        twin = copy.deepcopy(model)
+        twin.predict(X)  # so that there are caches to go stale
+        return twin
+
+    before, after = state(fresh(), X), state(change(fresh()), X)
+    assert before != after
+    outcomes = set()
+    for line in lines or range(1, 10**6):
+        twin = fresh()
+        error = MemoryError if line % 2 else KeyboardInterrupt
+        stopped = stopped_at(line, error, partial(change, twin))
+        outcome = state(twin, X)
+        assert outcome in (before, after), line
+        outcomes.add(outcome == after)
+        if not stopped:
+            break
+    assert outcomes == {False, True}
+
+
+def applies(make, name):
+    if name.startswith("forget"):
+        return make not in (GaussianNB, mixed)
+    return name != "prune" or make not in (GaussianNB, CategoricalNB)
+
+
+@pytest.mark.parametrize(
+    "make, name", [(make, name) for make in SAMPLES for name in CHANGES if applies(make, name)]
+)
+def test_a_change_stopped_at_any_line_leaves_the_model_as_before_or_after(make, name):
+    X, y = EXAMPLES[make]
+    assert_all_or_nothing(fitted(make), lambda m: CHANGES[name](m, X, y, novel(make)), X)
+
+
+def test_a_columns_first_vector_is_learnt_wholly_or_not_at_all():
+    model = MixedNB({0: BernoulliNB()}).fit([[None]], [0])
+    assert_all_or_nothing(model, lambda m: m.learn_one([[0, 1, 0]], 1), [[None]])
+
+
+@pytest.mark.parametrize("make", [MultinomialNB, mixed])
+def test_tuning_changes_settings_and_counts_together(make, monkeypatch):
+    X, y = [part[1:3] * 25 for part in EXAMPLES[make]]
+    # The search works on a copy, so it is enough to stop at each line of what follows it.
+    search = naive_bayes._tune
+
+    def untraced_search(*args):
+        trace = sys.gettrace()
+        sys.settrace(None)
+        search(*args)
+        sys.settrace(trace)
+
+    monkeypatch.setattr(naive_bayes, "_tune", untraced_search)
+    monkeypatch.setattr(naive_bayes, "_GRIDS", [("alpha", [0.5]), ("var_smoothing", [0.5])])
+    total = 1
+    while stopped_at(total, MemoryError, partial(fitted(make).tune, X, y)):
+        total += 25
+    lines = range(max(1, total - 200), total + 1)
+    assert_all_or_nothing(fitted(make), lambda m: m.tune(X, y), X[:2], lines)
+
+
+def test_a_roll_back_that_is_itself_stopped_is_finished_by_the_next_call():
+    def bad_forget(model):
+        with pytest.raises(ValueError, match="lottery"):
+            model.forget(["win cash lottery", "lunch"][::-1], ["spam", "ham"][::-1])
+
+    before = state(fitted(BernoulliNB), MAIL[0])
+    for line in range(1, 10**6):
+        model = fitted(BernoulliNB)
+        stopped = stopped_at(line, KeyboardInterrupt, partial(bad_forget, model))
+        assert state(model, MAIL[0]) == before
+        if not stopped:
+            break
+
+
+@pytest.mark.parametrize("make", [MultinomialNB, BernoulliNB, CategoricalNB])
+def test_an_update_copies_nothing_in_proportion_to_the_vocabulary(make):
+    model = make().fit([[f"w{i}"] for i in range(20_000)], [0, 1] * 10_000)
+    model.forget([["w0"]], [0])
+    tracemalloc.start()
+    model.forget([["w2"]], [0]).partial_fit([["w4"]], [0]).learn_one(["w6"], 1)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 50_000
+
+
+@every_model
+def test_a_shallow_copy_learns_apart_from_its_original(make):
+    model, (X, y) = fitted(make), EXAMPLES[make]
+    twin = copy.copy(model).learn_one(novel(make), y[0])
+    if applies(make, "forget"):
+        copy.copy(model).forget(X, y)
+    assert model.to_dict() == fitted(make).to_dict() != twin.to_dict()
+
+
+# ==== Contract: features, tuning and choosing columns =============================================
+
+
+def features_of(text, features):
+    return set(MultinomialNB(features=features).fit([text], [0]).parameters(0))
+
+
+def test_rich_features_are_tokens_pairs_stems_lengths_and_signs():
+    assert features_of("Winners! winners 0123456789012 €", "rich") == {
+        "winners",
+        "0123456789012",
+        "winners winners",
+        "winners 0123456789012",
+        "winne*",
+        "01234*",
+        "(12 digits)",
+        "!",
+        "€",
+    }
+    assert features_of("免费！", "rich") == {"免", "费", "免费", "免 费", "费 免费", "!"}
+    assert "prize*" not in features_of("prize", "rich")
+
+
+def test_letter_features_are_runs_of_one_to_four_within_a_token():
+    expected = {word[i:j] for word in (" abc ", " d ") for i in range(5) for j in range(i, i + 5)}
+    assert features_of("ABC, d", "letters") == expected - {""}
+
+
+@pytest.mark.parametrize("features", ["rich", "letters"])
+@word_models
+def test_features_count_once_each_are_saved_and_leave_tokens_alone(make, features):
+    model = make(features=features).fit(["ab ab ab"] * 9 + ["c"], [0] * 9 + [1])
+    assert set(model.to_dict()["columns"][0]["classes"][0][1]) == {9}
+    assert NaiveBayes.from_dict(model.to_dict()).features == features
+    X, y = [["a", "a", "b"], ["winners"]], [0, 1]
+    assert knowledge(make(features=features).fit(X, y)) == knowledge(make().fit(X, y))
+
+
+def test_features_cannot_change_once_text_is_learnt():
+    model, from_tokens = fitted(MultinomialNB), token_lists()
+    model.features = from_tokens.features = "rich"
+    for call in lambda: model.predict(["a"]), lambda: model.learn_one("a", "ham"), model.to_dict:
+        with pytest.raises(ValueError, match="fit again"):
+            call()
+    assert "win*" not in copy.deepcopy(model).fit(*MAIL).parameters("ham")
+    assert from_tokens.predict([["a"]]) == [0]
+
+
+def topics(n, seed=0):
+    """Rows in three classes, with a text, a category and a number that each give a hint."""
+    rng = random.Random(seed)
+    y = [rng.randrange(3) for _ in range(n)]
+    return [
+        {
+            "text": " ".join(f"w{rng.randrange(150) + 40 * c}" for _ in range(4)),
+            "kind": "abcdefgh"[c + rng.randrange(6)],
+            "size": rng.gauss(c, 1 + c),
+        }
+        for c in y
+    ], y
+
+
+def log_loss(model, X, y):
+    return -sum(row[label] for row, label in zip(model.predict_log_proba(X), y))
+
+
+@pytest.mark.parametrize(
+    "make, column, name, grid",
+    [
+        *[(make, "text", "alpha", [1, 0.3, 0.1, 0.03, 0.01]) for make in WORD_MODELS],
+        (CategoricalNB, "kind", "alpha", [1, 0.3, 0.1, 0.03, 0.01]),
+        (GaussianNB, "size", "var_smoothing", [1e-6, 1e-3, 0.01, 0.1, 0.3, 1]),
+    ],
+)
+def test_tune_is_fit_with_the_setting_of_least_calibrated_loss(make, column, name, grid):
+    rows, y = topics(300)
+    X = [row["text"] if column == "text" else [row[column]] for row in rows]
+    held = [y[: i + 1].count(y[i]) % 5 == 0 for i in range(len(y))]
+    rest, held_out = [
+        list(zip(*[(x, c) for x, c, h in zip(X, y, held) if h == side])) for side in (False, True)
+    ]
+    trials = [make(**{name: value}).fit(*rest).calibrate(*held_out) for value in grid]
+    best = min(trials, key=lambda trial: round(log_loss(trial, *held_out), 9))
+    model = make(**{name: 7}).tune(iter(X), iter(y))
+    assert getattr(model, name) == getattr(best, name)
+    expected = make(**{name: getattr(best, name)}).fit(X, y).to_dict()
+    assert close(model.to_dict(), dict(expected, calibration=best.to_dict()["calibration"]))
+
+
+def test_tune_reads_each_text_once(monkeypatch):
+    rows, y = topics(100)
+    X, seen = [row["text"] for row in rows], []
+    monkeypatch.setitem(naive_bayes._FEATURES, "rich", lambda text: seen.append(text) or [text])
+    MultinomialNB(features="rich").tune(X, y)
+    assert sorted(seen) == sorted(X)
+
+
+@every_model
+def test_tune_on_too_few_samples_is_fit(make):
+    assert make().tune(*EXAMPLES[make]).to_dict() == fitted(make).to_dict()
+
+
+def test_tune_gives_each_kind_of_column_one_value_and_leaves_the_given_models_alone():
+    rows, y = topics(300)
+    rows = [dict(row, again=row["text"]) for row in rows]
+    given = {"text": MultinomialNB(5), "again": MultinomialNB(6), "size": GaussianNB()}
+    model = MixedNB(given).tune(rows, y)
+    assert (given["text"].alpha, given["again"].alpha) == (5, 6)
+    assert model.columns["text"].alpha == model.columns_["again"].alpha <= 1
+    assert close(knowledge(model), knowledge(MixedNB(model.columns_).fit(rows, y)))
+
+
+def test_tune_names_a_bad_sample_by_its_place_in_x():
+    rows, y = topics(100)
+    for i in range(90, 100):
+        X = [[row["size"]] for row in rows]
+        X[i] = ["bad"]
+        model = fitted(GaussianNB)
+        refused(model, partial(model.tune, X, y), f"sample {i}:")
+
+
+def chosen(cells):
+    model = MixedNB().fit([{"c": cell} for cell in cells], [f"y{i % 2}" for i in range(len(cells))])
+    return type(model.columns_["c"])
+
+
+@pytest.mark.parametrize(
+    "cells, kind",
+    [
+        ([True, False, None, True], CategoricalNB),
+        (["0", "1", "NA", "1"], CategoricalNB),
+        ([1, 2, 3], GaussianNB),
+        (["1", " 2.5", "-3e2", "", "NA", "?"], GaussianNB),
+        (["a b c", "d e", "f", "g h"], MultinomialNB),
+        (["很好吃的饭", "送餐太慢了", "味道一般般"], MultinomialNB),
+        (["New York", "Los Angeles", "San Jose"] * 3, CategoricalNB),
+        (list("abcd"), CategoricalNB),
+        (["2", "3", "4", "5more"] * 9, CategoricalNB),
+        ([None, "", nan], CategoricalNB),
+        (["2026-01-01", "2026-01-02", "2026-01-03"], CategoricalNB),
+    ],
+)
+def test_mixed_chooses_each_columns_model(cells, kind):
+    assert chosen(cells) is kind
+
+
+@pytest.mark.parametrize(
+    "cells, cell",
+    [
+        (["1.5", "2", "#DIV/0!", "7"], "#DIV/0!"),
+        ([*map(str, range(90)), *["n.a."] * 9], "n.a."),
+        (["900", "1,200", "3,400"], "1,200"),
+        (["$5", "$6", "$7"], "$5"),
+        (["5%", "6%", "7%"], "5%"),
+        (["1,5", "2,5", "3"], "1,5"),
+        (["y0", "y1", " y0"], "y0"),
+        ([23.5], "23.5"),
+    ],
+)
+def test_mixed_refuses_a_guess_that_would_be_silently_wrong(cells, cell):
+    with pytest.raises(ValueError, match=f"column 'c'.*{re.escape(cell)}.*give MixedNB"):
+        chosen(cells)
+
+
+def test_mixed_sees_that_a_column_is_y_though_one_is_text_and_one_a_number():
+    with pytest.raises(ValueError, match="'label'.*equals y"):
+        MixedNB().fit([{"label": "1.0"}, {"label": "0"}], [1, 0])
+
+
+def test_chosen_columns_last_until_the_next_fit_and_can_be_passed_back():
+    X, y = topics(60)
+    model = MixedNB()
+    assert model.columns_ == {}
+    model.partial_fit(iter(X[:50]), y[:50]).partial_fit(X[50:], y[50:])
+    assert model.columns is None and same(model, MixedNB(model.columns_).fit(X, y))
+    for twin in copy.copy(model), MixedNB.from_dict(model.to_dict()), MixedNB().merge(model):
+        assert same(twin, model) and same(model.merge(MixedNB()), twin)
+    model.columns_["kind"].alpha = 9
+    assert "CategoricalNB(alpha=9)" in repr(model)
+    assert list(model.fit([["a"], ["b"]], [0, 1]).columns_) == [0]
+
+
+@pytest.mark.parametrize("package", ["csv", "pandas", "polars", "pyarrow"])
+def test_mixed_tunes_straight_from_a_csv_file(package, tmp_path):
+    X, y = topics(100)
+    X[3]["size"] = X[4]["kind"] = X[5]["text"] = ""
+    path = tmp_path / "t.csv"
+    path.write_text("text,kind,size\n" + "".join("{text},{kind},{size}\n".format(**x) for x in X))
+    if package == "csv":
+        rows = csv.DictReader(path.read_text().splitlines())
+    else:
+        rows = pytest.importorskip("pyarrow.csv" if package == "pyarrow" else package).read_csv(
+            path
+        )
+    assert same(MixedNB().tune(rows, y), MixedNB().tune(X, y))
+
+
 # ==== Contract: saving ============================================================================
 
 # These must load in every later release. Add to them; never edit them.
 FORMAT_1 = [
-    ("""{"format": 1, "settings": {"alpha": 1, "priors": null, "unseen": "ignore", "type":
+    (
+        """{"format": 1, "settings": {"alpha": 1, "priors": null, "unseen": "ignore", "type":
         "MultinomialNB"}, "labels": ["ham", "spam"], "samples": [1, 1], "columns":
         [{"name": null, "form": "text", "closed": false, "vocabulary": ["hi", "win", "奖"],
         "classes": [[[0], [1], null], [[1, 2], [2, 1], null]]}], "calibration": null}""",
-     "win", "spam", (3 / 6) / (3 / 6 + 1 / 4)),
-    ("""{"format": 1, "settings": {"alpha": 1, "priors": null, "unseen": "ignore", "type":
+        "win",
+        "spam",
+        (3 / 6) / (3 / 6 + 1 / 4),
+    ),
+    (
+        """{"format": 1, "settings": {"alpha": 1, "priors": null, "unseen": "ignore", "type":
         "BernoulliNB"}, "labels": [0, 1], "samples": [1, 1], "columns": [{"name": null,
         "form": "text", "closed": true, "vocabulary": ["a"], "classes": [[[0], [1], 1],
         [[], [], 1]]}], "calibration": null}""",
-     "a", 0, 2 / 3),
-    ("""{"format": 1, "settings": {"alpha": 1, "type": "ComplementNB"}, "labels": [false, true],
+        "a",
+        0,
+        2 / 3,
+    ),
+    (
+        """{"format": 1, "settings": {"alpha": 1, "type": "ComplementNB"}, "labels": [false, true],
         "samples": [1, 1], "columns": [{"name": null, "form": "vectors of length 2", "closed": true,
         "vocabulary": [0, 1], "classes": [[[0], [2], null], [[1], [1], null]]}],
         "calibration": null}""",
-     [1, 0], False, 3 / (3 + 4 / 3)),
-    ("""{"format": 1, "settings": {"alpha": 1, "beta": null, "priors": [["a", 3], ["b", 1]],
+        [1, 0],
+        False,
+        3 / (3 + 4 / 3),
+    ),
+    (
+        """{"format": 1, "settings": {"alpha": 1, "beta": null, "priors": [["a", 3], ["b", 1]],
         "unseen": "ignore", "type": "CategoricalNB"}, "labels": ["a", "b"], "samples": [1,
         1], "columns": [{"name": 0, "form": "", "closed": false, "vocabulary": [2, "p"],
         "classes": [[[1], [1], null], [[0], [1], null]]}], "calibration": null}""",
-     ["p"], "a", 6 / 7),
-    ("""{"format": 1, "settings": {"var_smoothing": 1e-06, "priors": null, "type": "GaussianNB"},
+        ["p"],
+        "a",
+        6 / 7,
+    ),
+    (
+        """{"format": 1, "settings": {"var_smoothing": 1e-06, "priors": null, "type": "GaussianNB"},
         "labels": ["a", "b"], "samples": [2, 2], "columns": [{"name": 0, "form": "",
         "closed": false, "vocabulary": [], "classes": [[2.0, 1.5, 0.25], [2.0, 4.5,
         0.25]]}], "calibration": null}""",
-     [2.9], "a", 1 / (1 + math.exp(-1.2))),
-    ("""{"format": 1, "settings": {"columns": [["c", {"alpha": 1, "beta": null, "priors": null,
+        [2.9],
+        "a",
+        1 / (1 + math.exp(-1.2)),
+    ),
+    (
+        """{"format": 1, "settings": {"columns": [["c", {"alpha": 1, "beta": null, "priors": null,
         "unseen": "ignore", "type": "CategoricalNB"}], ["n", {"var_smoothing": 1e-06,
         "priors": null, "type": "GaussianNB"}]], "priors": null, "type": "MixedNB"},
         "labels": ["a", "b"], "samples": [2, 2], "columns": [{"name": "c", "form": "",
         "closed": false, "vocabulary": ["p", "q"], "classes": [[[0], [2], null], [[1],
         [2], null]]}, {"name": "n", "form": "", "closed": false, "vocabulary": [],
         "classes": [[2.0, 1.5, 0.25], [2.0, 4.5, 0.25]]}], "calibration": 1.0}""",
-     {"n": 3, "c": "p"}, "a", 1 / (1 + 3**-0.5)),
+        {"n": 3, "c": "p"},
+        "a",
+        1 / (1 + 3**-0.5),
+    ),
 ]
 
 
@@ -947,13 +1435,45 @@ def test_a_format_1_file_loads_whole_and_predicts(tmp_path, text, x, label, p):
     (tmp_path / "m.json").write_text(text, encoding="utf-8")
     model = NaiveBayes.load(tmp_path / "m.json")
     assert model.predict_proba_one(x)[label] == approx(p)
-    assert model.to_dict() == json.loads(text)
+    old, new = json.loads(text), model.to_dict()
+    assert new["format"] == 2
+    for path in places(old):
+        if path != ("format",) and not isinstance(found(old, path), (dict, list)):
+            assert found(new, path) == found(old, path)
+    assert NaiveBayes.from_dict(new).predict_proba_one(x) == model.predict_proba_one(x)
+
+
+def test_format_1_keeps_padded_categories_and_labels_and_has_no_coarse_column():
+    saved = json.loads(FORMAT_1[3][0].replace('[2, "p"]', '[" p", "p "]').replace('"b"', '"a "'))
+    model = NaiveBayes.from_dict(saved)
+    assert model.classes_ == ["a", "a "] and list(model.parameters("a")[0]) == [" p", "p "]
+    assert (p_first(model, ["p "]), p_first(model, [" p"])) == approx((6 / 7, 3 / 5))
+    model = NaiveBayes.from_dict(json.loads(FORMAT_1[3][0].replace('"p"', '" p"')))
+    assert p_first(model, ["p"]) == p_first(model, [" p"]) == approx(6 / 7)
+    assert list(model.learn_one(["p"], "a").merge(model).parameters("a")[0]) == [2, " p"]
+    model = NaiveBayes.from_dict(json.loads(FORMAT_1[4][0]))
+    assert model.partial_fit([[0], [9]], ["c", "d"]).parameters("c")[0][1] < 1e-4
+
+
+FORMAT_2 = """{"format": 2, "settings": {"type": "MixedNB", "columns": [["n", {"type": "GaussianNB",
+    "var_smoothing": 1e-06, "priors": null}], ["t", {"type": "MultinomialNB", "alpha": 1,
+    "features": "rich", "priors": null, "unseen": "ignore"}]], "priors": null}, "labels": ["a",
+    "b"], "samples": [1, 1], "columns": [{"form": "", "closed": false, "vocabulary": [], "values":
+    [0.0, 6.0], "classes": [[1, 0.0, 0.0], [1, 6.0, 0.0]], "name": "n"}, {"form": "text", "closed":
+    false, "vocabulary": ["!", "?"], "classes": [[[0], [1], null], [[1], [1], null]], "name": "t"}],
+    "calibration": null}"""
+
+
+def test_a_format_2_file_loads_whole_and_predicts():
+    model = NaiveBayes.from_dict(json.loads(FORMAT_2))
+    assert p_first(model, {"n": 2.5, "t": "go!"}) == approx(1 / (1 + math.exp(-3) / 2))
+    assert model.to_dict() == json.loads(FORMAT_2)
 
 
 @every_model
 def test_a_saved_pickled_or_copied_model_is_the_same_model(make, tmp_path):
     X, y = EXAMPLES[make]
-    model = make().fit(X, y, [0.1, 1, 2, 0.7, 1][:len(y)])
+    model = make().fit(X, y, [0.1, 1, 2, 0.7, 1][: len(y)])
     cold = pickle.dumps(model)
     expected = model.predict_proba(X)
     assert pickle.dumps(model) == cold
@@ -989,6 +1509,10 @@ def places(data, path=()):
             yield from places(data[key], (*path, key))
 
 
+def found(data, path):
+    return found(data[path[0]], path[1:]) if path else data
+
+
 def replaced(data, path, value):
     if not path:
         return value
@@ -998,57 +1522,111 @@ def replaced(data, path, value):
 
 
 def assert_refused_or_valid(data, X):
+    """Return whether the data loaded. If so, it must save, load again and give no NaN."""
     try:
         model = NaiveBayes.from_dict(data)
-        json.dumps(model.to_dict(), allow_nan=False)
+    except ValueError as error:
+        assert re.search("not a saved model|newer naive_bayes", str(error))
+        return False
+    assert same(
+        NaiveBayes.from_dict(json.loads(json.dumps(model.to_dict(), allow_nan=False))), model
+    )
+    try:
         results = repr([knowledge(model), model.predict_proba(X), model.explain(X[0]).evidence])
-    except ValueError:
-        pass
-    else:
-        assert not re.search(r"\bnan\b", results)
+    except ValueError:  # The damage may have renamed a column, or made an estimate 0/0.
+        return True
+    assert not re.search(r"\bnan\b", results)
+    return True
 
 
 @every_model
 def test_a_file_with_any_one_value_damaged_is_refused_or_valid(make):
     data = dict(fitted(make).to_dict(), calibration=2.0)
-    damage = [None, True, 0, -1, 0.5, 7, 1e-320, 1e303, 1e308, 10**400, inf, nan,
-              "", "1", "text", [], [[]], {}]
-    for path, value in product(places(data), damage):
-        assert_refused_or_valid(replaced(data, path, value), EXAMPLES[make][0])
+    damage = [
+        None,
+        True,
+        0,
+        -1,
+        0.5,
+        7,
+        1e-320,
+        1e303,
+        1e308,
+        10**400,
+        inf,
+        nan,
+        "",
+        "1",
+        "text",
+        [],
+        [[]],
+        {},
+    ]
+    loaded = [
+        (path, value)
+        for path, value in product(places(data), damage)
+        if assert_refused_or_valid(replaced(data, path, value), EXAMPLES[make][0])
+    ]
+    assert (("calibration",), 7) in loaded and (("calibration",), None) in loaded
+    assert not [path for path, value in loaded if path[0] == "samples" and value in (-1, "", inf)]
 
 
-json_values = st.recursive(st.none() | st.booleans() | st.integers() | st.floats() | st.text(),
-                           lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner),
-                           max_leaves=5)
+json_values = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(),
+    lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner),
+    max_leaves=5,
+)
 
 
 @every_model
 @given(st.data(), json_values)
 def test_a_file_with_arbitrary_json_in_it_is_refused_or_valid(make, data, value):
     saved = fitted(make).to_dict()
+    assert assert_refused_or_valid(saved, EXAMPLES[make][0])
     path = data.draw(st.sampled_from(list(places(saved))))
     assert_refused_or_valid(replaced(saved, path, value), EXAMPLES[make][0])
 
 
-@pytest.mark.parametrize("make, path, value", [
-    (MultinomialNB, ["format"], 2), (MultinomialNB, ["samples", 0], 0),
-    (MultinomialNB, ["labels", 0], "spam"), (MultinomialNB, ["labels", 0], 0),
-    (MultinomialNB, ["calibration"], 0), (MultinomialNB, ["columns"], []),
-    (MultinomialNB, ["settings", "type"], "os.system"), (MultinomialNB, ["settings", "alpha"], -1),
-    *[(MultinomialNB, ["columns", 0, "classes", 0, 1, 0], n) for n in (-1, 0, inf, nan, "1")],
-    (BernoulliNB, ["columns", 0, "classes", 0, 1, 0], 3), (CategoricalNB, ["samples", 0], 1),
-    (GaussianNB, ["columns", 0, "classes", 0, 1], None),
-    (GaussianNB, ["columns", 0, "classes", 0, 2], -1),
-])
+@pytest.mark.parametrize(
+    "make, path, value",
+    [
+        (MultinomialNB, ["format"], 0),
+        (MultinomialNB, ["samples", 0], 0),
+        (MultinomialNB, ["labels", 0], "spam"),
+        (MultinomialNB, ["labels", 0], 0),
+        (MultinomialNB, ["calibration"], 0),
+        (MultinomialNB, ["columns"], []),
+        (MultinomialNB, ["settings", "type"], "os.system"),
+        (MultinomialNB, ["settings", "alpha"], -1),
+        *[(MultinomialNB, ["columns", 0, "classes", 0, 1, 0], n) for n in (-1, 0, inf, nan, "1")],
+        (BernoulliNB, ["columns", 0, "classes", 0, 1, 0], 3),
+        (CategoricalNB, ["samples", 0], 1),
+        (GaussianNB, ["columns", 0, "classes", 0, 1], None),
+        (GaussianNB, ["columns", 0, "classes", 0, 2], -1),
+        (GaussianNB, ["columns", 0, "values"], 5),
+        (MultinomialNB, ["columns", 0, "classes", 0, 0, 0], -1),
+        *[(mixed, ["columns", 3, "form"], f"vectors of length {n}") for n in (9, 10**10)],
+    ],
+)
 def test_an_unsound_file_is_refused(make, path, value):
     with pytest.raises(ValueError, match="not a saved model"):
         NaiveBayes.from_dict(replaced(fitted(make).to_dict(), path, value))
+
+
+def test_a_model_that_would_not_load_is_not_saved(tmp_path):
+    model = MultinomialNB().fit([{"a": 1e150}], [0], [1e150])
+    model.save(tmp_path / "m.json")
+    huge = model.merge(*[model] * 1000)
+    with pytest.raises(ValueError, match="out of range"):
+        huge.save(tmp_path / "m.json")
+    assert same(NaiveBayes.load(tmp_path / "m.json"), model)
 
 
 def test_a_file_cut_at_any_byte_or_nested_a_million_deep_is_refused(tmp_path):
     path = tmp_path / "m.json"
     MultinomialNB().fit(["免费", "ok"], ["spam", "ham"]).save(path)
     whole = path.read_bytes()
+    assert NaiveBayes.load(path).classes_ == ["ham", "spam"]
     for broken in [whole[:n] for n in range(len(whole))] + [b"[" * 10**6, pickle.dumps(print)]:
         path.write_bytes(broken)
         with pytest.raises(ValueError, match="not a saved model"):
@@ -1061,7 +1639,7 @@ def test_a_save_that_fails_leaves_the_old_file_whole(tmp_path, monkeypatch, step
         raise OSError("the disk is full")
 
     fitted(GaussianNB).save(tmp_path / "m.json")
-    monkeypatch.setattr(naive_bayes, step, fail)
+    monkeypatch.setattr(os, step, fail)
     with pytest.raises(OSError, match="full"):
         fitted(MultinomialNB).save(tmp_path / "m.json")
     assert os.listdir(tmp_path) == ["m.json"]
@@ -1077,15 +1655,40 @@ def test_saving_over_a_private_file_through_a_link_keeps_both(tmp_path):
     assert same(NaiveBayes.load(tmp_path / "m.json"), fitted(GaussianNB))
 
 
+@pytest.mark.skipif(os.name != "posix" or os.geteuid() != 0, reason="needs to be root")
+def test_root_saves_over_a_users_file_and_it_stays_theirs(tmp_path):
+    path = tmp_path / "m.json"
+    path.touch(0o600)
+    os.chown(path, 1234, 5678)
+    fitted(GaussianNB).save(path)
+    assert (path.stat().st_uid, path.stat().st_gid) == (1234, 5678)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs named pipes")
+def test_saving_never_replaces_what_is_not_a_plain_file(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    model = fitted(GaussianNB)
+    refused(model, lambda: model.save(tmp_path / "pipe"), "not a plain file")
+    assert (tmp_path / "pipe").is_fifo()
+
+
 # ==== Contract: input =============================================================================
+
 
 @word_models
 @given(datasets(tokens), tokens)
 def test_text_tokens_counts_and_vectors_are_the_same_thing(make, dataset, x):
     X, y = dataset
     vocabulary = sorted({w for each in X for w in each})
-    forms = [" ".join, tuple, iter, Counter, lambda x: Counter(map(ord, x)),
-             lambda x: {w: x.count(w) for w in "abcdez"}, lambda x: list(map(x.count, vocabulary))]
+    forms = [
+        " ".join,
+        tuple,
+        iter,
+        Counter,
+        lambda x: Counter(map(ord, x)),
+        lambda x: {w: x.count(w) for w in "abcdez"},
+        lambda x: list(map(x.count, vocabulary)),
+    ]
     expected = make().fit(X, y).predict_proba([x])
     for form in forms:
         assert close(make().fit(map(form, X), y).predict_proba([form(x)]), expected)
@@ -1150,12 +1753,57 @@ def test_a_fault_at_the_end_of_a_long_stream_changes_nothing(make):
     assert model.to_dict() == fitted(make).to_dict()
 
 
+@pytest.mark.parametrize("learnt, asked", [(" ", ""), ("", " "), ("\t", "\n"), ("\xa0", "")])
+def test_space_around_a_category_does_not_count(learnt, asked):
+    model = CategoricalNB().fit([[learnt + "red"]] * 2 + [["blue" + learnt]] * 3, list("aabbb"))
+    assert p_first(model, [asked + "red"]) == approx(5 / 7)
+    assert model.predict([[asked + "red"]] * 3) == ["a"] * 3
+
+
+def test_ordinary_input_that_looks_like_a_mistake_is_not_refused():
+    ngrams = [["new", "york", "new york"], ["big", "cat", "big cat"]]
+    assert MultinomialNB().fit(ngrams, [0, 1]).predict([["new york"], ["big", "big dog"]]) == [0, 1]
+    phrases = MultinomialNB().fit([["new york"], ["paris", "rome"]], [0, 1])
+    assert phrases.learn_one(["san jose"], 0).predict([["san jose"]]) == [0]
+    assert fitted(MultinomialNB).predict_one(["win", "cash", "win cash", "Eggs!"]) == "spam"
+    ids = [["0", "17", "4"], ["4", "8"], ["9", "8", "8", "3"]]
+    streamed = BernoulliNB().learn_one(ids[0], 0).partial_fit(ids[1:], [1, 1])
+    assert same(streamed, BernoulliNB().fit(ids, [0, 1, 1]))
+    assert MultinomialNB().fit(["a", "b"], [" x\n", " y\n"]).predict(["b"]) == [" y\n"]
+    assert CategoricalNB().fit([["a"], ["A"]], [0, 1]).predict([["A"], ["a"]]) == [1, 0]
+
+
+def test_a_label_keeps_its_first_spelling():
+    model = MultinomialNB().fit(["a", "b", "c"], [1, 1, 0]).forget(["a"], [True])
+    assert repr(model.learn_one("d", 1.0).partial_fit(["e"], [False]).classes_) == "[0, 1]"
+
+
+@pytest.mark.parametrize(
+    "package, column",
+    [
+        ("csv", lambda _, y: [(each,) for each in y]),
+        ("numpy", lambda np, y: np.array(y).reshape(-1, 1)),
+        ("pandas", lambda pd, y: pd.DataFrame({"y": y})),
+        ("polars", lambda pl, y: pl.DataFrame({"y": y})),
+        ("pyarrow", lambda pa, y: pa.table({"y": y})["y"]),
+    ],
+)
+def test_y_may_be_a_table_of_one_column(package, column):
+    y = column(pytest.importorskip(package), MAIL[1])
+    model = MultinomialNB().fit(MAIL[0], y)
+    assert same(model, fitted(MultinomialNB)) and model.score(MAIL[0], y) == 1
+
+
 def vectors():
     return MultinomialNB().fit([[1, 0], [0, 1]], [0, 1])
 
 
 def token_lists():
     return MultinomialNB().fit([["a"], ["b"]], [0, 1])
+
+
+def rich():
+    return MultinomialNB(features="rich").fit(*MAIL)
 
 
 def named():
@@ -1179,12 +1827,16 @@ REFUSALS = {
         (lambda m: m.calibrate([], []), "no samples"),
         (lambda m: m.calibrate(["a"], ["ham", "ham"]), "lengths differ"),
         (lambda m: m.calibrate(["a"], ["eggs"]), "sample 0", "'eggs'"),
-        *[(lambda m, w=w: m.fit(["a", "b"], [0, 1], [1, w]), "sample 1", "weight", repr(w))
-          for w in (-1, inf, nan, None, "x")],
+        *[
+            (lambda m, w=w: m.fit(["a", "b"], [0, 1], [1, w]), "sample 1", "weight", repr(w))
+            for w in (-1, inf, nan, None, "x")
+        ],
         *[(lambda m, n=n: m.learn_one({"a": n}, "ham"), "count", repr(n)) for n in (-1, inf, nan)],
-        *[(lambda m, y=y: m.fit(["a", "b"], [0, y]), "sample 1", "missing")
-          for y in (None, nan, " ")],
-        *[(lambda m, y=y: m.fit(["a"], [y]), repr(y)) for y in ((1, 2), [1], b"x", inf)],
+        *[
+            (lambda m, y=y: m.fit(["a", "b"], [0, y]), "sample 1", "missing")
+            for y in (None, nan, " ")
+        ],
+        *[(lambda m, y=y: m.fit(["a"], [y]), repr(y)) for y in ((1, 2), [], b"x", inf)],
         (lambda m: m.fit(["a", "b"], [0, "0"]), "sample 1", "sorted together"),
         (lambda m: m.learn_one("a", 0), "sorted together"),
         (lambda m: m.fit(["a"] * (BATCH + 1), [0] * BATCH + ["0"]), "sorted together"),
@@ -1200,11 +1852,28 @@ REFUSALS = {
         (lambda m: m.forget(["win"] * 4, ["spam"] * 4), "more of"),
         (lambda m: m.forget(["win"] * 3, ["spam"] * 3), "impossible"),
         (lambda m: m.merge(fitted(BernoulliNB)), "BernoulliNB"),
-        (lambda m: m.merge(MultinomialNB(0.5)), "'alpha': 0.5"),
+        (lambda m: m.merge(MultinomialNB(0.5)), "alpha=0.5"),
         (lambda m: m.merge("a model"), "'a model'"),
         (lambda m: m.merge(token_lists()), "sorted together"),
         (lambda m: m.merge(fitted(MultinomialNB).prune(99)), "closed"),
         *[(lambda m, n=n: m.prune(n), repr(n)) for n in (-1, 1.5, None)],
+        (lambda m: m.predict_one(["win cash"]), "'win cash'", "plain string"),
+        (lambda m: m.predict(["win", ["WIN", "now", "Cash!"]]), "sample 1", "'WIN'"),
+        (lambda m: m.predict([Counter(["Cash!"])]), "'Cash!'"),
+        (lambda m: m.learn_one(["WIN", "Cash!"], "spam"), "'WIN'"),
+        (lambda m: m.fit([[x] for x in MAIL[0] * 9], MAIL[1] * 9), "looks like a text"),
+        (lambda m: m.fit([("免费领取大奖",), ("开会",)], [0, 1]), "looks like a text"),
+        (lambda m: m.fit([["hi", "do you want to win a free prize"]], [0]), "looks like a text"),
+        (lambda m: m.fit([{"text": "win"}], [0]), "frame['text']"),
+        (lambda m: m.fit([["1", "0", "1"]], [0]), "float()"),
+        (lambda m: m.fit([["3", "0", "2.5"], ["1", "7", ""]] * 9, [0, 1] * 9), "float()"),
+        (lambda m: m.fit(["a", "b", "c"], ["ham", "spam", "spam\n"]), "sample 2", "strip()"),
+        (lambda m: m.learn_one("a", " spam"), "'spam'", "' spam'"),
+        (lambda m: m.merge(MultinomialNB().fit(["a"], ["ham "])), "'ham '"),
+        (lambda m: m.score(["a", "b"], ["ham", "spam "]), "sample 1", "strip()"),
+        (lambda m: m.score(["a", "b"], ["ham.", "spam."]), "'ham.'", "ever learnt"),
+        (lambda m: GaussianNB.from_dict(m.to_dict()), "MultinomialNB.load"),
+        (lambda m: m.from_dict(dict(m.to_dict(), format=3)), "format 3", "newer"),
         (lambda m: m.prior("eggs"), "no label 'eggs'"),
         (lambda m: m.parameters("eggs"), "'eggs'"),
         (lambda m: m.top_features("eggs"), "'eggs'"),
@@ -1214,19 +1883,39 @@ REFUSALS = {
         (lambda m: m.forget([[None, None]], [0]), "impossible"),
         (lambda m: m.learn_one(["p", [1]], 0), "column 1", "[1]"),
         (lambda m: m.predict([["p", inf]]), "column 1", "inf"),
+        (lambda m: m.learn_one([datetime.date(2000, 1, 1), 1], 0), "column 0", "str()"),
     ],
     GaussianNB: [
-        *[(lambda m, x=x: m.partial_fit([[1, 2], [1, x]], [0, 0]), "sample 1", "column 1", repr(x))
-          for x in (inf, "-inf", 1e151, 10**400, "1,5", [1])],
+        *[
+            (
+                lambda m, x=x: m.partial_fit([[1, 2], [1, x]], [0, 0]),
+                "sample 1",
+                "column 1",
+                repr(x),
+            )
+            for x in (inf, "-inf", 1e151)
+        ],
+        *[
+            (lambda m, x=x: m.learn_one([1, x], True), "column 1", repr(x), "not a number")
+            for x in ("1,200", "#DIV/0!", [1])
+        ],
+        (lambda m: m.learn_one([1, 10**400], True), "column 1", "beyond"),
         (lambda m: m.predict([[1, "x"]]), "sample 0", "column 1", "'x'"),
-        (lambda m: m.predict([[1]]), "columns {1}"),
-        (lambda m: m.predict([[1, 2, 3]]), "columns {2}", "[0, 1, 2]"),
+        (lambda m: m.predict([[1]]), "missing the columns [1]"),
+        (lambda m: m.predict([[1, 2, 3]]), "extra columns [2]"),
         *[(lambda m, x=x: m.fit([x], [0]), "sample 0", repr(x)) for x in ("12", 12, [], {1, 2})],
         (lambda m: m.forget([[1, 7]], [False]), "Gaussian"),
         (lambda m: m.merge(GaussianNB().fit([[1]], [True])), "columns"),
     ],
     mixed: [
         (lambda m: m.forget(*EXAMPLES[mixed]), "Gaussian"),
+        (lambda m: MixedNB({0: GaussianNB}).fit([[1]], [0]), "column 0", "write GaussianNB()"),
+        (lambda m: m.fit(csv.DictReader(["n,c,m,b", "1,p,hi, there,a"]), [0]), "more cells"),
+        (
+            lambda m: MixedNB({1: CategoricalNB()}).fit([["a", "b"], ["a", " b", "c"]], [0, 1]),
+            "sample 1",
+            "3 cells",
+        ),
         (lambda m: MixedNB({0: m}).fit([["a"]], [0]), "cannot be a MixedNB"),
         (lambda m: m.learn_one({"n": 1, "c": "p", "m": 5, "b": ""}, 0), "column 'm'", "5"),
     ],
@@ -1237,12 +1926,21 @@ REFUSALS = {
         (lambda m: m.predict(["a"]), "vector"),
         (lambda m: m.merge(MultinomialNB().fit([[1]], [0])), "closed"),
     ],
-    token_lists: [(lambda m: m.predict(["a"]), "got text", "from tokens")],
+    token_lists: [
+        (lambda m: m.predict(["a"]), "got text", "from tokens"),
+        (lambda m: m.predict([["a", "b"], ["A b c"]]), "sample 1", "plain string"),
+        (lambda m: m.learn_one(["see you at the bank"], 0), "looks like a text"),
+    ],
+    rich: [(lambda m: m.predict([["win cash"]]), "plain string")],
     named: [
-        (lambda m: m.predict([{"Age": "1", "town": 1}]), "columns {'age'}", "'Age'"),
-        (lambda m: m.predict([defaultdict(str, town=1)]), "columns {'age'}"),
+        (
+            lambda m: m.predict([{"Age": "1", "town": 1}]),
+            "missing the columns ['age']",
+            "extra columns ['Age']",
+        ),
+        (lambda m: m.predict([defaultdict(str, town=1)]), "columns ['age']"),
         (lambda m: m.predict([["1", 1]]), "missing", "'age'"),
-        (lambda m: m.learn_one({"age": "1", "town": 1, "id": 5}, 0), "columns {'id'}"),
+        (lambda m: m.learn_one({"age": "1", "town": 1, "id": 5}, 0), "extra columns ['id']"),
         (lambda m: m.predict([{"age": 1, "town": 1}]), "column 'age'", "got 1", "strings"),
         (lambda m: m.predict([{"age": "1", "town": "1"}]), "column 'town'", "got '1'", "numbers"),
     ],
@@ -1255,13 +1953,25 @@ def test_bad_input_gets_a_clear_error_and_changes_nothing(make, case):
     refused(model, lambda: call(model), *words)
 
 
-@pytest.mark.parametrize("make, name, value", [
-    *[(MultinomialNB, "alpha", value) for value in (-1, inf, nan, None, "1")],
-    *[(MultinomialNB, "priors", value) for value in ("flat", [0.5, 0.5], {"ham": -1, "spam": 1})],
-    (MultinomialNB, "unseen", "skip"), (ComplementNB, "alpha", 0), (CategoricalNB, "beta", -1),
-    (GaussianNB, "var_smoothing", -1), (mixed, "columns", {}), (mixed, "columns", ["n"]),
-    (mixed, "columns", {"n": GaussianNB}), (mixed, "columns", {"n": mixed()}),
-])
+@pytest.mark.parametrize(
+    "make, name, value",
+    [
+        *[(MultinomialNB, "alpha", value) for value in (-1, inf, nan, None, "1")],
+        *[
+            (MultinomialNB, "priors", value)
+            for value in ("flat", [0.5, 0.5], {"ham": -1, "spam": 1})
+        ],
+        (MultinomialNB, "unseen", "skip"),
+        (MultinomialNB, "features", "all"),
+        (ComplementNB, "alpha", 0),
+        (CategoricalNB, "beta", -1),
+        (GaussianNB, "var_smoothing", -1),
+        (mixed, "columns", {}),
+        (mixed, "columns", ["n"]),
+        (mixed, "columns", {"n": GaussianNB}),
+        (mixed, "columns", {"n": mixed()}),
+    ],
+)
 def test_a_bad_setting_is_refused_by_name(make, name, value):
     model, (X, y) = fitted(make), EXAMPLES[make]
     setattr(model, name, value)
@@ -1279,8 +1989,12 @@ def test_priors_must_cover_the_labels(priors):
 def test_changing_a_columns_kind_needs_a_refit():
     model, (X, y) = fitted(mixed), EXAMPLES[mixed]
     model.columns["m"] = BernoulliNB()
-    for call in (lambda: model.predict(X), lambda: model.partial_fit(X, y),
-                 lambda: model.parameters(0.5), model.to_dict):
+    for call in (
+        lambda: model.predict(X),
+        lambda: model.partial_fit(X, y),
+        lambda: model.parameters(0.5),
+        model.to_dict,
+    ):
         with pytest.raises(ValueError, match="fit again"):
             call()
     assert model.fit(X, y).score(X, y) == 1
@@ -1304,6 +2018,8 @@ TOKENS = {
     "免费奖，qq群": "免 费 免费 奖 费奖 qq 群",
     "バス、パス": "バ ス バス パ ス パス",
     "hi🎁🎁x ❤️": "hi 🎁 🎁 x ❤",
+    "İSTANBUL İzmir": "istanbul izmir",
+    "cl\u2062aim bo\u200bn\u200eus\U000e0041 免\u2068费": "claim bonus 免 费 免费",
     "": "",
 }
 
@@ -1324,6 +2040,26 @@ def test_a_rare_character_elsewhere_in_a_text_changes_no_token():
         assert tokenize(text) == tokenize(text + " …")
 
 
+def test_no_format_character_splits_a_word_or_parts_a_letter_from_its_accent():
+    invisible = [chr(code) for code in range(0x110000) if unicodedata.category(chr(code)) == "Cf"]
+    for char in [*invisible, "\u034f", "\ufe00", "\u3164"]:
+        assert tokenize(f"{char}caf{char}e{char}\u0301") == ["café"]
+
+
+@pytest.mark.parametrize("marks", ["\u0301\u0316", "\uff9e\u0334", "\u0f73\u0f71"])
+def test_a_long_run_of_marks_is_never_sorted_whole(marks, monkeypatch):
+    def normalize(form, text):
+        runs = "".join(
+            "m" if unicodedata.combining(char) else " "
+            for char in "".join(unicodedata.normalize("NFKD", each) for each in text)
+        )
+        assert max(map(len, runs.split())) <= 90
+        return unicodedata.normalize(form, text)
+
+    monkeypatch.setattr(naive_bayes, "normalize", normalize)
+    assert len(tokenize("a" + (marks[0] + "\u200b") * 500 + marks[1] * 500)) == 1
+
+
 def test_chinese_needs_no_segmenter():
     model = MultinomialNB().fit(["免费领取大奖", "明天下午开会"], ["spam", "ham"])
     assert model.predict_one("免费大奖") == "spam"
@@ -1335,6 +2071,7 @@ def test_only_text_has_tokens():
 
 
 # ==== Other libraries =============================================================================
+
 
 def count_table():
     rng = random.Random(0)
@@ -1351,14 +2088,17 @@ def test_probabilities_agree_with_scikit_learn(make):
 
 
 @pytest.mark.parametrize("make", [MultinomialNB, BernoulliNB, CategoricalNB, GaussianNB])
-@pytest.mark.parametrize("package, table, column", [
-    ("numpy", lambda np, X: np.array(X), "array"),
-    ("numpy", lambda np, X: list(np.array(X, dtype="float32")), "array"),
-    ("numpy", lambda np, X: [list(row) for row in np.array(X)], "array"),
-    ("pandas", lambda pd, X: pd.DataFrame(X), "Series"),
-    ("pandas", lambda pd, X: pd.DataFrame(X, columns=list("abcdef")), "Series"),
-    ("polars", lambda pl, X: pl.DataFrame(X, orient="row"), "Series"),
-])
+@pytest.mark.parametrize(
+    "package, table, column",
+    [
+        ("numpy", lambda np, X: np.array(X), "array"),
+        ("numpy", lambda np, X: list(np.array(X, dtype="float32")), "array"),
+        ("numpy", lambda np, X: [list(row) for row in np.array(X)], "array"),
+        ("pandas", lambda pd, X: pd.DataFrame(X), "Series"),
+        ("pandas", lambda pd, X: pd.DataFrame(X, columns=list("abcdef")), "Series"),
+        ("polars", lambda pl, X: pl.DataFrame(X, orient="row"), "Series"),
+    ],
+)
 def test_arrays_and_frames_give_their_rows_and_results_are_plain(make, package, table, column):
     package, (X, y) = pytest.importorskip(package), count_table()
     rows, column = table(package, X), getattr(package, column)
@@ -1385,7 +2125,8 @@ def test_a_series_serves_as_priors_or_as_x_whatever_its_index():
 def test_numpy_strings_come_back_plain():
     model = MultinomialNB().fit([list(pytest.importorskip("numpy").array(["a"]))], [0])
     assert repr([model.parameters(0), model.to_dict()["columns"][0]["vocabulary"]]) == (
-        "[{'a': 1.0}, ['a']]")
+        "[{'a': 1.0}, ['a']]"
+    )
 
 
 def test_a_frame_with_two_columns_of_one_name_is_refused():
@@ -1404,9 +2145,148 @@ def test_a_sparse_matrix_is_its_vectors(make, layout):
     assert close(dense.explain(matrix.tocsr()[0]).evidence, dense.explain(X[0]).evidence)
     refused(dense, lambda: dense.predict(matrix.tocsr()[:, :5]), "length 5")
     refused(dense, lambda: GaussianNB().fit(matrix, y), "dense")
+    refused(dense, lambda: dense.fit(sparse.csr_matrix((1, 2**31)), [0]), "limit of 16777216")
+
+
+def test_a_frame_of_one_text_column_is_refused_with_the_mend():
+    frame, model = pytest.importorskip("pandas").DataFrame({"text": MAIL[0]}), fitted(MultinomialNB)
+    refused(model, lambda: model.fit(frame[["text"]], MAIL[1]), "frame['text']")
+    refused(model, lambda: model.predict(frame[["text"]].values), "plain string")
+    assert model.predict(frame["text"]) == MAIL[1]
+
+
+# ==== The structure: the method runs alone, and the Speed section changes no answer ===============
+
+
+def module_from(source):
+    module = types.ModuleType("cut")
+    exec(source, vars(module))
+    return module
+
+
+PLAIN = module_from(WITHOUT_SPEED)
+needs_speed = pytest.mark.skipif(SOURCE == WITHOUT_SPEED, reason="the Speed section is deleted")
+
+
+def test_the_method_runs_alone_and_its_doctest_passes():
+    method = module_from(METHOD)
+    runner = doctest.DocTestRunner()
+    for each in doctest.DocTestFinder().find(method._Classifier, globs=vars(method)):
+        runner.run(each)
+    assert runner.tries > 5 and not runner.failures
+
+
+def test_a_new_likelihood_needs_two_classes_and_a_registry_entry(monkeypatch, tmp_path):
+    class Laplace(naive_bayes._Gaussian):
+        def log_likelihood(self, x, y):
+            return -abs(x - self.bell(y)[0])
+
+    class LaplaceNB(GaussianNB):
+        _TYPE = "LaplaceNB"
+
+        def _column(self, name):
+            return naive_bayes._NumberColumn(name, Laplace())
+
+    monkeypatch.setitem(naive_bayes._MODELS, "LaplaceNB", LaplaceNB)
+    MixedNB({0: LaplaceNB()}).fit(D[0] * 9, D[1] * 9).save(tmp_path / "m.json")
+    assert p_first(NaiveBayes.load(tmp_path / "m.json"), [2]) == approx(1 / (1 + math.exp(-2)))
+
+
+@needs_speed
+def test_the_theorems_hold_with_the_speed_section_deleted(tmp_path):
+    tests = Path(__file__).read_text(encoding="utf-8")
+    theorems = tests[: tests.index("\n# ==== Choices: priors")]
+    (tmp_path / "naive_bayes.py").write_text(WITHOUT_SPEED, encoding="utf-8")
+    (tmp_path / "test_theorems.py").write_text(theorems, encoding="utf-8")
+    done = subprocess.run(
+        [sys.executable, "-m", "pytest", "-qx"], cwd=tmp_path, capture_output=True
+    )
+    assert done.returncode == 0, done.stdout.decode()
+
+
+@needs_speed
+@every_model
+@pytest.mark.parametrize("classes", ["xyy", "xyz"])
+@given(st.data(), st.sampled_from([0, 1e-200, 1]), st.sampled_from(["ignore", "smooth"]))
+def test_quick_and_plain_give_the_same_answers_and_errors(make, classes, data, alpha, unseen):
+    X, y = data.draw(datasets(SAMPLES[make]))
+    model = make().fit(X, [classes["xyz".index(label)] for label in y])
+    for each in [model, *getattr(model, "columns", {}).values()]:
+        if hasattr(each, "alpha") and make is not ComplementNB:
+            each.alpha, each.unseen = alpha, unseen
+    model.priors = data.draw(st.sampled_from([None, "uniform", {"x": 0, "y": 1, "z": 1}]))
+    counts = st.dictionaries(st.sampled_from("abcde"), st.sampled_from([1, 3, 0.5, 10**20]))
+    samples = SAMPLES[make] | counts | tokens if make in WORD_MODELS else SAMPLES[make]
+    questions = data.draw(st.lists(samples, min_size=2, max_size=3))
+    saved = dict(model.to_dict(), calibration=0.5)
+
+    def outcome(module, method):
+        try:
+            return getattr(module.NaiveBayes.from_dict(saved), method)(questions)
+        except ValueError as error:
+            return str(error)
+
+    for method in "predict", "predict_joint_log_proba", "predict_proba":
+        assert close(outcome(naive_bayes, method), outcome(PLAIN, method))
+
+
+@needs_speed
+@every_model
+@pytest.mark.parametrize("classes", [2, 3])
+def test_ordinary_work_really_takes_the_quick_path(make, classes, monkeypatch):
+    def too_slow(*_):
+        raise AssertionError("the plain path was taken")
+
+    X = [x for x in EXAMPLES[make][0] if make is not GaussianNB or None not in x]
+    X, y = X * 12, [i % classes for i in range(len(X))] * 12
+    expected = PLAIN.NaiveBayes.from_dict(make().fit(X, y).to_dict())
+    monkeypatch.setattr(naive_bayes._Classifier, "learn", too_slow)
+    monkeypatch.setattr(naive_bayes, "_characters", too_slow)
+    model = make().fit(X, y)
+    model.predict(X), model.predict_proba(X)  # to fill the caches
+    monkeypatch.setattr(naive_bayes._Classifier, "scores", too_slow)
+    if make not in (mixed, mixed_counts, GaussianNB):
+        monkeypatch.setattr(naive_bayes._Floats, "scores", too_slow)
+    assert model.predict(X) == expected.predict(X)
+    assert close(model.predict_proba(X), expected.predict_proba(X))
+
+
+@needs_speed
+@given(st.lists(st.text() | st.text("aZ_ 免费，é\u0301’🎁\u200dЖ한ᆫि´İ£²ｶﾞ"), max_size=30))
+def test_quick_and_plain_give_the_same_tokens(texts):
+    assert list(map(tokenize, texts)) == list(map(PLAIN.tokenize, texts))
+
+
+@needs_speed
+def test_quick_and_plain_agree_on_every_character():
+    for code in [
+        *range(0x3400),
+        *range(0xA000, 0xAC10),
+        *range(0xD7A0, 0xD810),
+        *range(0xF900, 0x10000),
+        *range(0x1F000, 0x1F100),
+        0x20000,
+        0x3FFFF,
+    ]:
+        text = f"{chr(code)}न{chr(code)}{chr(code)}a"
+        assert tokenize(text) == PLAIN.tokenize(text)
+
+
+@needs_speed
+def test_the_cache_is_bounded_and_a_text_too_long_for_lanes_is_still_right(monkeypatch):
+    X = [f"a w{i} w{i + 1}" for i in range(300)]
+    model = MultinomialNB().fit(X, [i % 100 for i in range(300)])
+    X.append("w7 " * 700_000)
+    monkeypatch.setattr(naive_bayes, "_CACHE_BYTES", 50_000)
+    expected = PLAIN.NaiveBayes.from_dict(model.to_dict())
+    assert model.predict(X[:-1]) == expected.predict(X[:-1])
+    assert len(model._tally.scorer.for_labels.first) < 50
+    (scores,) = model.predict_joint_log_proba(X[-1:])
+    assert close(scores, expected.predict_joint_log_proba([{"w7": 700_000}])[0])
 
 
 # ==== Other runtimes, and the program =============================================================
+
 
 def program(name):
     """The path of an interpreter or tool that really runs here."""
@@ -1419,10 +2299,12 @@ def program(name):
 @pytest.fixture
 def run(tmp_path):
     """Run a command in a folder that holds a lone copy of the module, in the C locale."""
+
     def run(name, *args, stdin=b"", check=True):
         env = dict(os.environ, LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0")
-        done = subprocess.run([program(name), *args], cwd=tmp_path, env=env, input=stdin,
-                              capture_output=True)
+        done = subprocess.run(
+            [program(name), *args], cwd=tmp_path, env=env, input=stdin, capture_output=True
+        )
         assert not check or done.returncode == 0, (done.stdout + done.stderr).decode()
         return done.stdout.decode() if check else done
 
@@ -1430,8 +2312,8 @@ def run(tmp_path):
     return run
 
 
-every_runtime = pytest.mark.parametrize(
-    "runtime", ["host", "micropython", "pypy3", "python3.9", "python-newest"])
+RUNTIMES = ["host", "micropython", "pypy3", "python3.9", "python-newest"]
+every_runtime = pytest.mark.parametrize("runtime", RUNTIMES)
 
 TOUR = """
 import json, sys
@@ -1450,6 +2332,7 @@ def tour(model, X, y, name):
             seen.append(str(error))
     if hasattr(model, "prune"):
         seen.append(model.prune(12).top_features(y[0], 3))
+    seen.append(repr(model)[:9])
     seen.append(model.calibrate(X + X[:1], y + y[-1:]).predict_proba(X))
     model.save(sys.argv[1] + name)
     loaded = NaiveBayes.load(sys.argv[2] + name)
@@ -1466,6 +2349,18 @@ results.append(tour(GaussianNB(), [[1, 5], [2, 5], [4, 5], [5, None]], [0, 0, 1,
 results.append(tour(CategoricalNB(), [[row["c"]] for row in rows], [True] * 2 + [False] * 3, "c"))
 columns = {"n": GaussianNB(), "c": CategoricalNB(), "t": BernoulliNB()}
 results.append(tour(MixedNB(columns, priors="uniform"), rows, y, "m"))
+many = [{"n": i % 7 + i % 2, "c": "pqr"[i % 3], "t": "Winners %d! %s" % (i, texts[i % 5])}
+        for i in range(60)]
+labels = [i % 5 < 2 for i in range(60)]
+results.append(MixedNB().tune(many, labels).predict_proba(many[:3]))
+for features in "rich", "letters":
+    model = MultinomialNB(features=features).tune([row["t"] for row in many], labels)
+    results.append([model.alpha, sorted(model.parameters(True).items())[::9]])
+for cell in ".", "e5", "+.", "_1", "1__0", "1_0", ".5", "5.", "-1E2", "nan", "inf":
+    try:
+        results.append(GaussianNB().fit([[cell]], [0]).parameters(0)[0])
+    except ValueError as error:
+        results.append(str(error)[:30])
 sys.stdout.buffer.write(json.dumps(results).encode())
 """
 
@@ -1478,17 +2373,34 @@ def test_every_runtime_gives_the_hosts_answers_and_models_cross_both_ways(runtim
     assert close(json.loads(run("host", "tour.py", "host", "guest")), expected)
 
 
-@every_runtime
+@pytest.mark.parametrize("runtime", [*RUNTIMES, "board-python"])
 def test_every_runtime_gives_the_same_tokens(runtime, run, tmp_path):
-    letters = [(0, 0x12F), (0x131, 0x13E), (0x141, 0x148), (0x14A, 0x17E), (0x218, 0x21B),
-               (0x386, 0x38A), (0x38C, 0x38C), (0x38E, 0x3A1), (0x3A3, 0x3CE), (0x400, 0x45F),
-               (0x904, 0x957), (0x2010, 0x2016), (0x2018, 0x2023), (0x3000, 0x3020),
-               (0x3041, 0x3096), (0x30A0, 0x30FE), (0x4E00, 0x4E10), (0xFF01, 0xFF5E)]
+    letters = [
+        (0, 0x13E),
+        (0x141, 0x148),
+        (0x14A, 0x17E),
+        (0x218, 0x21B),
+        (0x386, 0x38A),
+        (0x38C, 0x38C),
+        (0x38E, 0x3A1),
+        (0x3A3, 0x3CE),
+        (0x400, 0x45F),
+        (0x904, 0x957),
+        (0x2010, 0x2016),
+        (0x2018, 0x2023),
+        (0x3000, 0x3020),
+        (0x3041, 0x3096),
+        (0x30A0, 0x30FE),
+        (0x4E00, 0x4E10),
+        (0xFF01, 0xFF5E),
+    ]
     texts = [f"a{chr(code)}b" for low, high in letters for code in range(low, high + 1)]
     texts = [unicodedata.normalize("NFC", text) for text in [*texts, *TOKENS]]
     (tmp_path / "in.json").write_text(json.dumps(texts, ensure_ascii=False), encoding="utf-8")
-    code = ("import json, sys, naive_bayes\nfor text in json.load(open('in.json', 'rb')):\n"
-            "    sys.stdout.buffer.write((' '.join(naive_bayes.tokenize(text)) + '\\n').encode())")
+    code = (
+        "import json, sys, naive_bayes\nfor text in json.load(open('in.json', 'rb')):\n"
+        "    sys.stdout.buffer.write((' '.join(naive_bayes.tokenize(text)) + '\\n').encode())"
+    )
     lines = run(runtime, "-c", code).splitlines()
     assert dict(zip(texts, lines)) == {text: " ".join(tokenize(text)) for text in texts}
 
@@ -1525,29 +2437,7 @@ def test_memory_stays_flat_over_a_stream_of_samples_or_of_new_words(runtime, run
     assert len(growth) == 4 and max(growth) < 30_000  # under 8 bytes a sample
 
 
-def test_micropython_imports_the_source_in_256_kb(run):
-    assert run("micropython", "-X", "heapsize=256K", "-c", "import naive_bayes; print(1)") == "1\n"
-
-
-def test_micropython_filters_with_a_300_word_model_in_128_kb(run, tmp_path):
-    def message(label):  # Spam leans to odd words and ham to even, and both use every word.
-        odd = [(label == "spam") ^ (rng.random() < 0.1) for _ in range(60)]
-        return " ".join(f"Word{2 * rng.randrange(500) + each}" for each in odd)
-
-    rng = random.Random(0)
-    y = [rng.choice(["ham", "spam"]) for _ in range(2115)]
-    X = list(map(message, y))
-    model = MultinomialNB().fit(X[:1000], y[:1000]).prune(300)
-    model.save(tmp_path / "model.json")
-    (tmp_path / "new.txt").write_text("\n".join(X[1000:]))
-    run("mpy-cross", "naive_bayes.py")
-    (tmp_path / "naive_bayes.py").unlink()
-    code = ("from naive_bayes import NaiveBayes\nmodel = NaiveBayes.load('model.json')\n"
-            "for line in open('new.txt'): print(model.predict_one(line))")
-    assert run("micropython", "-X", "heapsize=128K", "-c", code).split() == model.predict(X[1000:])
-
-
-@every_runtime
+@pytest.mark.parametrize("runtime", [*RUNTIMES, "board-python"])
 def test_the_program_alone_explains_a_built_in_sample(runtime, run):
     out = run(runtime, "naive_bayes.py")
     assert "'spam' against 'ham'" in out and "'ham' against 'spam'" in out and "免费" in out
@@ -1565,18 +2455,28 @@ def test_the_program_labels_each_line_however_the_files_were_saved(runtime, run,
     (tmp_path / "mail").mkdir()
     (tmp_path / "mail/spam.txt").write_bytes(saved("win cash", "", " ", "免费"))
     (tmp_path / "ham.v2").write_bytes(saved("", "lunch"))
-    model = MultinomialNB().fit(["win cash", "免费", "lunch"], ["spam", "spam", "ham.v2"])
+    model = MultinomialNB(features="rich").tune(
+        ["win cash", "免费", "lunch"], ["spam", "spam", "ham.v2"]
+    )
     new = ["免费 Win", "", "lunch\tlunch\x0c!"]
-    expected = "".join(f"{model.predict_one(x)}\t{max(model.predict_proba([x])[0]):.4f}\t{x}\n"
-                       for x in new)
+    expected = "".join(
+        f"{model.predict_one(x)}\t{max(model.predict_proba([x])[0]):.4f}\t{x}\n" for x in new
+    )
     assert run(runtime, "naive_bayes.py", "mail/spam.txt", "ham.v2", stdin=saved(*new)) == expected
 
 
 @pytest.mark.parametrize("runtime", ["host", "micropython"])
-@pytest.mark.parametrize("args, cause", [
-    ("a.txt", "usage"), ("a.txt a.txt", "usage"), ("a.txt absent.txt", "absent.txt"),
-    ("a.txt empty.txt", "empty.txt"), ("a.txt latin.txt", "latin.txt"), ("a.txt b.txt", "input"),
-])
+@pytest.mark.parametrize(
+    "args, cause",
+    [
+        ("a.txt", "usage"),
+        ("a.txt b.txt ./a.txt", "also 'a'"),
+        ("a.txt absent.txt", "absent.txt"),
+        ("a.txt empty.txt", "empty.txt"),
+        ("a.txt latin.txt", "latin.txt"),
+        ("a.txt b.txt", "input"),
+    ],
+)
 def test_bad_use_of_the_program_gives_one_line_and_status_2(runtime, run, tmp_path, args, cause):
     for name, data in {"a": b"a", "b": b"b", "empty": b"\n", "latin": b"caf\xe9 au lait"}.items():
         (tmp_path / f"{name}.txt").write_bytes(data)
@@ -1585,7 +2485,246 @@ def test_bad_use_of_the_program_gives_one_line_and_status_2(runtime, run, tmp_pa
     assert cause in done.stderr.decode()
 
 
+@pytest.fixture
+def command(tmp_path):
+    if os.name != "posix":
+        pytest.skip("needs POSIX pipes and limits")
+    for name in "ab":
+        (tmp_path / name).write_text(name)
+    return [sys.executable, MODULE, tmp_path / "a", tmp_path / "b"]
+
+
+def test_the_program_drops_no_line_on_pipes_that_do_not_wait(command):
+    (its_input, to_it), (from_it, its_output) = os.pipe(), os.pipe()
+    os.set_blocking(its_input, False)
+    os.set_blocking(its_output, False)
+    with subprocess.Popen(command, stdin=its_input, stdout=its_output) as process:
+        os.close(its_input)
+        os.close(its_output)
+        with open(from_it, "rb") as output:
+            os.write(to_it, b"a\n")
+            assert output.readline().endswith(b"\ta\n")
+            time.sleep(0.1)  # It finds its input empty, then its output full.
+            os.write(to_it, b"b\n" * 20_000)
+            os.close(to_it)
+            time.sleep(0.3)
+            assert len(output.readlines()) == 20_000
+    assert process.returncode == 0
+
+
+def test_the_program_fails_if_its_last_line_is_cut_short(command, tmp_path):
+    resource = pytest.importorskip("resource")
+    with open(tmp_path / "out", "wb") as output:
+        done = subprocess.run(
+            command,
+            input=b"a" * 200,
+            stdout=output,
+            stderr=subprocess.PIPE,
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)),
+        )
+    assert done.returncode == 2 and done.stderr.count(b"\n") == 1
+
+
+# ==== Boards: 32-bit floats, a small heap and power cuts ==========================================
+# board-python and board-mpy-cross are what .ci/build-board makes.
+
+
+@pytest.fixture
+def board(run, tmp_path):
+    """Run code on the board's build, from the compiled module."""
+    (tmp_path / "nb_method.py").write_text(METHOD, encoding="utf-8")
+    for name in "naive_bayes.py", "nb_method.py":
+        run("board-mpy-cross", name)
+        (tmp_path / name).unlink()
+    return lambda code, kb=2000: run("board-python", "-X", f"heapsize={kb}K", "-c", code)
+
+
+BOARD_TOUR = """
+import json
+from naive_bayes import *
+X, y = json.load(open("data.json"))
+model = NaiveBayes.load("empty.json")
+model.fit(X[:50], y[:50], [0.3] * 50).partial_fit(X[50:-1], y[50:-1]).learn_one(X[-1], y[-1])
+model.save("board.json")
+model.explain(X[0])
+models = [model, NaiveBayes.load("board.json"), NaiveBayes.load("desktop.json")]
+print(json.dumps([each.predict(X) for each in models] + [model.tune(X, y).predict(X)]))
+"""
+
+
+@pytest.mark.parametrize(
+    "model, sample",
+    [
+        *[(make(), lambda row: row["text"]) for make in WORD_MODELS],
+        (MultinomialNB(features="rich"), lambda row: row["text"]),
+        (CategoricalNB(), lambda row: [row["kind"], round(row["size"]) / 10]),
+        (GaussianNB(), lambda row: [row["size"], 101325 + 9 * row["size"]]),
+        (MixedNB(), dict),
+    ],
+)
+def test_a_board_gives_the_desktops_labels_and_models_cross(model, sample, board, tmp_path):
+    rows, y = topics(90)
+    X = list(map(sample, rows))
+    (tmp_path / "data.json").write_text(json.dumps([X, y]))
+    model.save(tmp_path / "empty.json")
+    model = copy.copy(model).fit(X[:50], y[:50], [0.3] * 50).partial_fit(X[50:], y[50:])
+    model.save(tmp_path / "desktop.json")
+    labels = model.predict(X)
+    assert json.loads(board(BOARD_TOUR)) == [labels] * 3 + [model.tune(X, y).predict(X)]
+    assert NaiveBayes.load(tmp_path / "board.json").predict(X) == labels
+
+
+def test_float_categories_come_back_from_a_boards_file(board):
+    assert (
+        board("""
+from naive_bayes import *
+X = [[k * 3.3 / 4095] for k in range(300)]
+CategoricalNB().fit(X, [k % 2 for k in range(300)]).save("m.json")
+print(NaiveBayes.load("m.json").score(X, [k % 2 for k in range(300)]))""")
+        == "1.0\n"
+    )
+
+
+def test_a_boards_mean_and_variance_keep_moving_over_100_000_readings(board):
+    mu, variance = map(
+        float,
+        board("""
+from nb_method import _Gaussian
+bell = _Gaussian()
+for i in range(100_000):
+    bell.learn(101325.0 + 20 * (i >= 50_000) + i % 4, 0, 1)
+print(bell.bell(0)[0] - 101336, bell.bell(0)[1])""").split(),
+    )
+    assert mu == approx(0.5, abs=0.008) and variance == approx(101.25, rel=1e-6)
+
+
+def test_the_method_alone_learns_three_sensors_in_16_kb(board):
+    assert (
+        board(
+            """
+from nb_method import _Classifier, _Gaussian
+model = _Classifier([_Gaussian(), _Gaussian(), _Gaussian()])
+for i in range(999):
+    model.learn([20 + i % 2 * 5 + i % 97 / 50, 50 + i % 89 / 9, 1000 + i % 83 / 7], i % 2)
+print(model.predict([26, 55, 1005]), model.predict([21, 55, 1005]))""",
+            16,
+        )
+        == "1 0\n"
+    )
+
+
+def messages(n):
+    """Ham uses even words, and spam mostly odd ones."""
+    rng = random.Random(0)
+    y = [rng.choice(["ham", "spam"]) for _ in range(n)]
+    odd = [[label == "spam" and rng.random() < 0.7 for _ in range(30)] for label in y]
+    return [" ".join(f"Word{2 * rng.randrange(500) + each}" for each in row) for row in odd], y
+
+
+def test_a_board_filters_learns_and_saves_a_300_word_model_in_104_kb(board, tmp_path):
+    X, y = messages(2100)
+    model = MultinomialNB().fit(X[:2000], y[:2000]).prune(300)
+    model.save(tmp_path / "model.json")
+    (tmp_path / "new.txt").write_text("\n".join(X[2000:]))
+    assert board(
+        """
+from naive_bayes import NaiveBayes
+model = NaiveBayes.load("model.json")
+for line in open("new.txt"):
+    print(model.predict_one(line))
+model.learn_one(line, "ham").save("model.json")""",
+        104,
+    ).split() == model.predict(X[2000:])
+    assert same(NaiveBayes.load(tmp_path / "model.json"), model.learn_one(X[-1], "ham"))
+
+
+def test_a_board_that_runs_out_of_memory_keeps_a_whole_model(board, tmp_path):
+    for kb in range(100, 130, 3):
+        learnt = int(
+            board(
+                """
+from naive_bayes import MultinomialNB
+model = MultinomialNB()
+spare = bytearray(12_000)
+try:
+    for i in range(10**6):
+        model.learn_one("a%d b%d c" % (i, i), i % 2)
+except MemoryError:
+    spare = None
+model.save("m.json")
+print(i)""",
+                kb,
+            )
+        )
+        X = [f"a{i} b{i} c" for i in range(learnt)]
+        expected = MultinomialNB().fit(X, [i % 2 for i in range(learnt)])
+        assert same(NaiveBayes.load(tmp_path / "m.json"), expected)
+
+
+POWER_CUTS = """
+import os, sys, vfs
+from naive_bayes import *
+
+class Flash:
+    # After `writes` more writes the power is off, and nothing more reaches it.
+    def __init__(self, data):
+        self.data, self.writes = bytearray(data), 10**9
+
+    def readblocks(self, n, buffer, offset=0):
+        buffer[:] = self.data[n * 512 + offset:n * 512 + offset + len(buffer)]
+
+    def writeblocks(self, n, buffer, offset=0):
+        self.writes -= 1
+        if self.writes >= 0:
+            self.data[n * 512 + offset:n * 512 + offset + len(buffer)] = buffer
+
+    def ioctl(self, operation, _):
+        return {4: len(self.data) // 512, 5: 512}.get(operation, 0)
+
+def switch_on(data):
+    flash = Flash(data)
+    vfs.mount(getattr(vfs, sys.argv[1])(flash), "/flash")
+    return flash
+
+def save(data, version, writes):
+    flash = switch_on(data)
+    flash.writes = writes
+    try:
+        MultinomialNB().fit([" ".join("w%d" % i for i in range(99))], [version]).save("/flash/m")
+    except OSError:
+        assert flash.writes < 0
+    finished, flash.writes, data = flash.writes >= 0, -1, bytes(flash.data)
+    vfs.umount("/flash")
+    switch_on(data)
+    (loaded,) = NaiveBayes.load("/flash/m").classes_
+    vfs.umount("/flash")
+    return data, loaded, finished
+
+blank = Flash(bytes(512 * 100))
+getattr(vfs, sys.argv[1]).mkfs(blank)
+start = save(blank.data, 1, 10**9)[0]
+for first in range(999):
+    data, survivor, finished = save(start, 2, first)
+    for second in range(999):
+        _, loaded, done = save(data, 3, second)
+        assert loaded == 3 or (loaded == survivor and not done)
+        if done:
+            break
+    print(survivor)
+    if finished:
+        break
+"""
+
+
+@pytest.mark.parametrize("file_system", ["VfsFat", "VfsLfs2"])
+def test_a_power_cut_at_any_write_of_two_saves_leaves_a_model(file_system, run, tmp_path):
+    (tmp_path / "cuts.py").write_text(POWER_CUTS)
+    survivors = run("micropython", "-X", "heapsize=8M", "cuts.py", file_system).split()
+    assert survivors == sorted(survivors) and set(survivors) == {"1", "2"}
+
+
 # ==== The documents ===============================================================================
+
 
 def test_the_doctests_pass():
     failed, attempted = doctest.testmod(naive_bayes)
@@ -1607,7 +2746,11 @@ def test_the_readmes_json_is_what_its_model_saves():
 BLOCKS = re.findall(r"```python\n(.*?)```", README.read_text(encoding="utf-8"), re.DOTALL)
 
 
-@pytest.mark.parametrize("number", range(len(BLOCKS)))
+(MAIL_FILTER,) = [block for block in BLOCKS if "import mailbox" in block]
+(BUCKETS,) = [block for block in BLOCKS if "crc32" in block]
+
+
+@pytest.mark.parametrize("number", [i for i, block in enumerate(BLOCKS) if block != MAIL_FILTER])
 def test_each_readme_example_prints_what_its_comments_say(number, run, tmp_path):
     script = BLOCKS[0] + (BLOCKS[number] if number else "")
     for package in re.findall(r"^(?:from|import) (\w+)", script, re.MULTILINE):
@@ -1615,4 +2758,71 @@ def test_each_readme_example_prints_what_its_comments_say(number, run, tmp_path)
     (tmp_path / "example.py").write_text(script, encoding="utf-8")
     printed = run("host", "-X", "utf8", "example.py").splitlines()
     expected = re.findall(r"# → (.*)", script)
-    assert expected and printed[-len(expected):] == expected
+    assert expected and printed[-len(expected) :] == expected
+
+
+def test_the_readmes_buckets_let_a_board_learn_endless_new_words_in_104_kb(board, tmp_path):
+    X, y = messages(600)
+    lines = [f"{label} {x} new{i} newer{i}\n" for i, (x, label) in enumerate(zip(X, y))]
+    (tmp_path / "train.txt").write_text("".join(lines))
+    stream = """
+model, right = MultinomialNB(), 0
+for i, line in enumerate(open("train.txt")):
+    label, text = line.split(" ", 1)
+    right += i >= 500 and model.predict_one(buckets(text)) == label
+    model.learn_one(buckets(text), label)
+print(right)"""
+    assert int(board(BUCKETS + stream, 104).split()[-1]) >= 97
+
+
+def test_the_readmes_command_cuts_out_the_method(tmp_path):
+    command = re.search("^sed .*?py > \\S+", README.read_text(encoding="utf-8"), re.MULTILINE)[0]
+    shutil.copy(MODULE, tmp_path)
+    subprocess.run([program("bash"), "-c", command], cwd=tmp_path, check=True)
+    assert (tmp_path / "nb_method.py").read_text(encoding="utf-8").strip() == METHOD.strip()
+
+
+def letter(sender, subject, body, charset="utf-8"):
+    message = EmailMessage()
+    message["From"], message["Subject"] = sender, subject
+    message.set_content(body, charset=charset, cte="base64")
+    return message.as_bytes()
+
+
+@pytest.fixture
+def mail_filter(run, tmp_path, monkeypatch):
+    pytest.importorskip("fcntl")
+    monkeypatch.chdir(tmp_path)
+    kinds = {
+        "spam": ("ads@example.com", "Win 免费大奖", "Claim your free prize 领取现金"),
+        "ham": ("boss@example.org", "Meeting 明天开会", "Lunch at noon, then the report 下午见"),
+    }
+    for label, (sender, subject, body) in kinds.items():
+        box = mailbox.mbox(label)
+        for i in range(30):
+            box.add(letter(sender, subject, f"{body} {i}"))
+        box.close()
+    (tmp_path / "mail_filter.py").write_text(MAIL_FILTER, encoding="utf-8")
+    module = module_from(MAIL_FILTER)
+    module.train("spam", "ham")
+    return module
+
+
+def test_the_readmes_mail_filter_gives_three_verdicts_and_takes_a_correction(mail_filter):
+    def verdict(*parts):
+        return mail_filter.verdict(letter("new@example.net", *parts))
+
+    assert verdict("", "免费领取现金", "gb2312") == verdict("Win", "free prize") == "spam"
+    assert verdict("明天开会", "") == "ham"
+    assert mail_filter.verdict(b"Odd: \xff\nContent-Type: text/plain; charset=x\n") == "unsure"
+    odd = letter("new@example.net", "Pills", "cheap pills, by post, from abroad")
+    assert mail_filter.verdict(odd) != "spam"
+    mail_filter.correct(odd, is_spam=True)
+    assert mail_filter.verdict(odd) == "spam"
+
+
+def test_corrections_made_at_once_all_survive(mail_filter):
+    code = "import mail_filter\nfor _ in range(25): mail_filter.correct(b'Subject: hi', True)"
+    writers = [subprocess.Popen([sys.executable, "-c", code]) for _ in range(2)]
+    assert [writer.wait() for writer in writers] == [0, 0]
+    assert NaiveBayes.load("mail.json").to_dict()["samples"] == [30, 80]

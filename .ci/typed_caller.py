@@ -1,4 +1,5 @@
-"""A caller's program, which must pass mypy --strict against the installed module with no casts."""
+# pyright: strict
+"""A caller's program, which must pass strict mypy and strict pyright with no casts."""
 
 from pathlib import Path
 
@@ -25,6 +26,10 @@ def verdicts(model: MultinomialNB, messages: list[str]) -> list[str]:
 
 def strongest(why: Explanation) -> float:
     return why.baseline + why.evidence[0][1]
+
+
+def tuned_alpha(messages: list[str], labels: list[str]) -> float:
+    return MultinomialNB(features="rich").tune(messages, labels).alpha
 
 
 def table() -> MixedNB:
