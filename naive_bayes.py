@@ -567,9 +567,12 @@ if _MICROPYTHON:
                 yield from _json_pieces(item)
             yield "]"
 
+    def _is_printable(text: str) -> bool:
+        return min(text.encode()) >= 32
+
     def _make_room() -> None:
-        """Collect garbage before making what will last, or that splinters a small heap."""
-        if gc.mem_free() < 64_000:  # type: ignore[attr-defined]
+        """Collect garbage before making what will last, which would else splinter the heap."""
+        if gc.mem_alloc() > gc.mem_free():  # type: ignore[attr-defined]
             gc.collect()
 
     def _exists(path: str) -> bool:
@@ -1275,7 +1278,6 @@ class _Tally:
 
     def count(self, samples: "Iterable[Sample]") -> "_Tally":
         """Return a tally of these samples alone, checked against this one."""
-        _make_room()
         batch = self.blank()
         self.count_all(samples, batch)
         return self.finish(batch)
@@ -1322,7 +1324,6 @@ class _Tally:
     def atomically(self, change: "Callable[[], None]", undo: "list[Undo]") -> None:
         """Make a change. If anything stops it, even Ctrl-C or a MemoryError, take it back."""
         self.scorer = None
-        _make_room()
         try:
             self.undo = undo
             change()
@@ -1825,6 +1826,7 @@ class _WordColumn(_CountColumn):
         x = _sample(cell)
         bag, form, width = self.parse(x)
         if batch:
+            _make_room()
             self.form_after(form, width)
             batch.learn_form(form, width)
             if form == "tokens" and not isinstance(x, dict):
@@ -1930,6 +1932,7 @@ class _WordColumn(_CountColumn):
 
     def absorb(self, other: _CountColumn) -> None:
         assert isinstance(other, _WordColumn)
+        _make_room()
         if other.closed and not self.form:
             self.close(other.likelihood.vocabulary)
         if other.form:
@@ -2574,7 +2577,10 @@ def _choose_model(cells: "list[object]") -> NaiveBayes:
         return GaussianNB()
     present = [cell for cell in present if numbers[cell] == numbers[cell]]
     _require_no_spoilt_numbers(present, [cell for cell in present if numbers[cell] is None])
-    if 2 * len(values) > len(present):
+    mostly_distinct = 2 * len(values) > len(present)
+    if mostly_distinct or len(values) > _COARSE:
+        _require_no_unit([str(value) for value in values])
+    if mostly_distinct:
         words = sum([_count_words(str(cell)) for cell in present])
         if words >= 2 * len(present):
             return MultinomialNB()
@@ -2593,6 +2599,13 @@ def _require_no_spoilt_numbers(cells: "list[Word]", others: "list[Word]") -> Non
     # A few values that include a word, such as 2, 3, 4 and "more", are categories.
     if len(stray) <= max(2, len(cells) // 20) or len(set(cells)) > _COARSE:
         raise ValueError(f"it holds numbers, but also {_show(stray[0])}: mend or blank such cells")
+
+
+def _require_no_unit(values: "list[str]") -> None:
+    """Refuse values that differ only in a leading number, such as "39 mm" and "41 mm"."""
+    units = {value.lstrip("+-").lstrip("0123456789.,") for value in values}
+    if len(units) == 1 and "" not in units:
+        raise ValueError(f"{_show(values[0])} is a number with a unit: remove the unit")
 
 
 def _is_dressed_number(text: str) -> bool:
@@ -2680,7 +2693,7 @@ def _printable(value: object) -> str:
     if isinstance(value, float) and value % 1 == 0 and abs(value) < 1e15:
         return str(int(value))
     text = str(value)
-    plain = 0 < len(text) <= 100 and text == text.strip() and repr(text)[1:-1] == text
+    plain = 0 < len(text) <= 100 and text == text.strip() and _is_printable(text)
     return text if plain else _show(text)
 
 
@@ -2861,6 +2874,7 @@ _FEATURES: "dict[str, Callable[[str], Collection[str]]]" = {
 # ==== Saving ======================================================================================
 
 _FORMAT = 2
+_DAMAGE: "tuple[type[Exception], ...]" = _FAULTS + (LookupError, AttributeError)
 
 
 def _dump(tally: _Tally, hold: "Hold" = list) -> "Data":
@@ -2908,7 +2922,7 @@ def _restore(cls: "type[Self]", saved: "Any") -> "Self":
             return _rebuild(cls, saved)
     except KeyError as error:
         raise _damaged(f"it has no {_show(error.args[0])}") from None
-    except _FAULTS + (LookupError, AttributeError, RuntimeError) as error:
+    except _DAMAGE as error:
         raise _damaged(error) from None
     raise ValueError(
         f"the model is a {name}, not a {cls._TYPE}: use {name}.load or NaiveBayes.load"
@@ -2998,12 +3012,15 @@ def _read_file(path: "Path") -> object:
     with open(_file_to_read(path), "rb") as file:
         try:
             return json.load(file)
-        except (ValueError, RuntimeError) as error:
+        except _DAMAGE as error:
             raise _damaged(f"it is not whole JSON: {error}") from None
 
 
 if not _MICROPYTHON:
     _float = _reloaded = float  # type: ignore[assignment]
+
+    _is_printable = str.isprintable  # type: ignore[assignment]
+    _DAMAGE += (RecursionError,)  # On a board, that may be only a small stack.
 
     def _make_room() -> None:
         pass

@@ -1,6 +1,6 @@
 """Compare the README's mail filter with bogofilter on the SpamAssassin public corpus.
 
-    python .ci/bench_mail.py DIR [FILTER] [--seed N]
+    python .ci/bench_mail.py DIR [--seed N]
 
 DIR holds the raw messages, one to a file, in folders whose names say ham or spam. Both filters
 learn the same 4,000 messages and score the rest. bogofilter must be on the PATH.
@@ -57,19 +57,13 @@ def read_corpus(directory):
     return corpus
 
 
-def load_filter(path):
-    """Return the names that the filter defines, from a file or else from the README."""
-    if path:
-        source = path.read_text(encoding="utf-8")
-    else:
-        readme = (ROOT / "README.md").read_text(encoding="utf-8")
-        blocks = re.findall(r"^```python\n(.*?)^```", readme, re.DOTALL | re.MULTILINE)
-        blocks = [block for block in blocks if "import mailbox" in block]
-        if len(blocks) != 1:
-            sys.exit(f"expected one README block with `import mailbox`, but found {len(blocks)}")
-        source = blocks[0]
-    names = {"__name__": "mail_filter"}
-    exec(compile(source, "mail filter", "exec"), names)
+def load_filter():
+    """Return the names that the README's filter defines."""
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    blocks = re.findall(r"(?s)```python\n(.*?)```", readme)
+    (source,) = [block for block in blocks if "import mailbox" in block]
+    names = {}
+    exec(source, names)
     return names
 
 
@@ -144,19 +138,19 @@ def compare(mail_filter, learnt, tested):
         print(f"our verdicts on {label}: {', '.join(tallies)}")
     megabytes = os.path.getsize("mail.json") / 1e6
     verdict = median_seconds(mail_filter["verdict"], [[raw] for raw in messages[:TIMED]])
-    correction = median_seconds(mail_filter["correct"], tested[:TIMED])  # Last, since it learns.
+    corrections = [(raw, label == "spam") for raw, label in tested[:TIMED]]
+    correction = median_seconds(mail_filter["correct"], corrections)  # Last, since it learns.
     print(f"model {megabytes:.1f} MB; a verdict {verdict:.2f} s; a correction {correction:.2f} s")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("directory", type=Path, help="the corpus")
-    parser.add_argument("filter", type=Path, nargs="?", help="a filter to use, not the README's")
     parser.add_argument("--seed", type=int, default=0, help="for the shuffle (default: 0)")
     arguments = parser.parse_args()
     if not shutil.which("bogofilter"):
         parser.error("bogofilter is not on the PATH")
-    mail_filter = load_filter(arguments.filter)
+    mail_filter = load_filter()
     corpus = read_corpus(arguments.directory)
     if len(corpus) <= LEARNT:
         parser.error(f"found {len(corpus)} messages in ham and spam folders: need over {LEARNT}")
