@@ -134,7 +134,7 @@ def _settle_ties(scores: "Sequence[float]") -> "list[float]":
     """Let scores that tie for first place be equal: 1/2 × 1/3 is 1/6, however the logs round."""
     top = max(scores)
     if top == -_INFINITY:
-        raise ValueError("the sample is impossible in every class (0/0): raise alpha or the priors")
+        raise ValueError("the sample is impossible in every class (0/0): try more smoothing")
     # The cap, 1e-10, stops a far outlier, which drags all scores down alike, hiding a real gap.
     rounding = min(_TIE * abs(top), _TIE * 1e4)
     return [top if top - score <= rounding else score for score in scores]
@@ -411,13 +411,13 @@ class _Gaussian(_Likelihood):
 # The rest makes the method fit for use. A call to a public model goes to its _Tally, which has a
 # _Column for each likelihood. A column reads its cell, and the _Classifier above does the sums.
 #
-#     MicroPython      stand-ins for what a board lacks
+#     MicroPython      stand-ins for what a board lacks, and the names of types
 #     The models       the public classes and their settings
 #     The tally        all that a model has learnt; how it changes all at once or not at all
 #     Columns          words, categories and numbers: how each is read, merged, forgotten and saved
 #     Reading input    containers, rows and cells
-#     Choosing         tuning, calibrating, and the columns of a MixedNB
-#     Explaining       the evidence for a label; the words that matter
+#     Choosing         for tune, calibrate and MixedNB()
+#     Explaining       for explain, top_features and prune
 #     Tokens           from text to words
 #     Saving           the format and the file
 #     Speed            quicker versions that replace plain ones; the module works without it
@@ -426,24 +426,6 @@ class _Gaussian(_Likelihood):
 import json
 import os
 import sys
-
-if TYPE_CHECKING:
-    from collections.abc import Callable, Collection, Iterator
-    from typing import BinaryIO, Optional, TypeVar
-
-    T = TypeVar("T")
-    U = TypeVar("U")
-    Self = TypeVar("Self", bound="NaiveBayes")
-    SomeColumn = TypeVar("SomeColumn", bound="_Column")
-    Features = Literal["words", "rich", "letters"]
-    Path = Union[str, os.PathLike[str]]
-    Weights = Optional[Iterable[float]]
-    Name = Union[str, float, None]  # of a column; a word model has one column, named None
-    Sample = tuple[int, object, object, float]  # its position in X, x, y and its weight
-    Scored = tuple[list[float], float]  # the scores, and the number of terms that they sum
-    Data = dict[str, Any]  # settings or counts, as JSON holds them
-    Undo = Callable[[], None]
-    Hold = Callable[[Iterable[object]], Iterable[object]]
 
 __version__ = "2.0.0"
 __all__ = [
@@ -471,6 +453,25 @@ def const(value: bool) -> bool:
 
 
 _MICROPYTHON = const(True)
+TYPE_CHECKING = const(False)
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Collection, Iterator
+    from typing import BinaryIO, Optional, TypeVar
+
+    T = TypeVar("T")
+    U = TypeVar("U")
+    Self = TypeVar("Self", bound="NaiveBayes")
+    SomeColumn = TypeVar("SomeColumn", bound="_Column")
+    Features = Literal["words", "rich", "letters"]
+    Path = Union[str, os.PathLike[str]]
+    Weights = Optional[Iterable[float]]
+    Name = Union[str, float, None]  # of a column; a word model has one column, named None
+    Sample = tuple[int, object, object, float]  # its position in X, x, y and its weight
+    Scored = tuple[list[float], float]  # the scores, and the number of terms that they sum
+    Data = dict[str, Any]  # settings or counts, as JSON holds them
+    Undo = Callable[[], None]
+    Hold = Callable[[Iterable[object]], Iterable[object]]
 
 _LIMIT = 1e150  # the largest number whose square is safe
 _CANCEL = 1e-9  # Fractional counts that agree to within this share cancel when one is forgotten.
@@ -518,29 +519,39 @@ if _MICROPYTHON:
                 text = text.replace(char, chr(code + 1))
         return text.lower()
 
+    def _strip(text: str) -> str:
+        """Return text.strip(), which here knows only ASCII's spaces."""
+        spaced = text.replace("\xa0", " ").replace("\u3000", " ")
+        start = len(spaced) - len(spaced.lstrip())
+        return text[start : start + len(spaced.strip())]
+
+    def _is_digits(token: str) -> bool:
+        return token.isdigit() or "०" <= token[:1] <= "९"
+
+    def _is_printable(text: str) -> bool:
+        return min(text.encode()) >= 32
+
     def _float(value: "Any") -> float:
         """Return float(value), which here would take ".", "e5" and "_1" for numbers."""
         if isinstance(value, str):
-            digits = value.lower().split("e")[0].strip("+-. \t\r\n")
-            if not digits or not all(part[:1].isdigit() for part in value.split("_")[1:]):
-                raise ValueError(value)
-            if digits[0] == "_" or digits[-1] == "_":
+            value = _strip(value)
+            mantissa = value.lower().split("e")[0]
+            parts = value.split("_")
+            joints = [before[-1:] + after[:1] for before, after in zip(parts, parts[1:])]
+            if not mantissa.strip("+-.") or any(len(j) < 2 or not j.isdigit() for j in joints):
                 raise ValueError(value)
         return float(value)
 
     def _float_text(number: float) -> str:
-        """Return text that reads back as the number, if any does. repr may be a digit short."""
+        """Return text that reads back as the number, if any does.
+
+        On some versions repr is a digit short, and the last digit of any format may be out.
+        """
         if float(repr(number)) == number:
             return repr(number)
         for places in range(6, 17):
             digits, exponent = ("%.*e" % (places, number)).split("e")  # noqa: UP031
-            for nudge in (
-                0,
-                1,
-                -1,
-                2,
-                -2,
-            ):  # On some versions, the last digit is not to be trusted.
+            for nudge in (0, 1, -1, 2, -2):
                 text = f"{int(digits.replace('.', '')) + nudge}e{int(exponent) - places}"
                 if float(text) == number:
                     return text
@@ -566,9 +577,6 @@ if _MICROPYTHON:
                 yield "," if i else ""
                 yield from _json_pieces(item)
             yield "]"
-
-    def _is_printable(text: str) -> bool:
-        return min(text.encode()) >= 32
 
     def _make_room() -> None:
         """Collect garbage before making what will last, which would else splinter the heap."""
@@ -602,6 +610,20 @@ if _MICROPYTHON:
         finished = f"{path}.done"
         return finished if _exists(finished) else path
 
+else:  # Python's own. Its _fold is under "Tokens", and its writing of files under "Saving".
+    import unicodedata
+
+    _category = unicodedata.category  # type: ignore[assignment]
+    _characters = str  # type: ignore[assignment]
+    _file_to_read = os.fspath  # type: ignore[assignment]
+    _float = _reloaded = float  # type: ignore[assignment]
+    _is_digits = str.isdigit  # type: ignore[assignment]
+    _is_printable = str.isprintable  # type: ignore[assignment]
+    _strip = str.strip  # type: ignore[assignment]
+
+    def _make_room() -> None:
+        pass
+
 
 # ==== The models ==================================================================================
 
@@ -617,7 +639,8 @@ class NaiveBayes:
 
     X is any iterable of samples, y their labels, and sample_weight how many samples each stands
     for. `priors` is None to learn P(y), "uniform", or {label: weight}. Settings are attributes, and
-    a change needs no refit. A call that fails, or is interrupted, takes full effect or none.
+    only a change of `features` or of a column's kind needs a refit. A call that fails, or is
+    interrupted, takes full effect or none.
     """
 
     _TYPE = ""  # the name that it is saved under
@@ -640,7 +663,11 @@ class NaiveBayes:
         return self
 
     def tune(self: "Self", X: "Iterable[object]", y: "Iterable[object]") -> "Self":
-        """Learn from scratch, choosing the smoothing and the calibration on held-out samples."""
+        """Learn from scratch, choosing the smoothing and the calibration on held-out samples.
+
+        This sets `alpha` and `var_smoothing`, in a MixedNB on copies of its columns' models. With
+        too few samples to judge by, it is fit.
+        """
         samples = list(_samples(self._rows(X), y, None))
         rest, held_out = _hold_out(samples)
         if not held_out:
@@ -697,7 +724,7 @@ class NaiveBayes:
         return self
 
     def merge(self: "Self", *others: "Self") -> "Self":
-        """Return a new model that knows what all of these do. Types and settings must agree."""
+        """Return a new, uncalibrated model that knows what all these do. Settings must agree."""
         models = [self] + [_model(other) for other in others]
         learnt = [model for model in models if model._current().columns]
         settings = (learnt or models)[0]._settings()
@@ -771,10 +798,11 @@ class NaiveBayes:
         """Return {word: φ}, or {column: (mean, variance) or {value: p} or {word: φ}} for tables."""
         scorer = self._scorer()
         y = scorer.learnt(label)
-        table: dict[Name, Any] = {}
-        for column in scorer.tally.columns:
-            table[column.name] = column.defined(column.estimates, y)
-        return dict(table.get(None, table))
+        columns = scorer.tally.columns
+        table: dict[Name, Any] = {each.name: each.defined(each.estimates, y) for each in columns}
+        if isinstance(self, _WordModel):
+            return dict(table[None])
+        return table
 
     def to_dict(self) -> "dict[str, Any]":
         """Return the settings and counts as plain data, in the format that the README gives."""
@@ -807,7 +835,10 @@ class NaiveBayes:
         # Copies and pickles go through the saved format, so they share no counts and hold no cache.
 
         def __getstate__(self) -> "Data":
-            self._tally.roll_back()
+            try:  # noqa: SIM105
+                self._current()
+            except ValueError:  # The copy gets the same bad setting, and can be refitted.
+                pass
             return dict(vars(self), _tally=_dump(self._tally) if self._tally.columns else None)
 
         def __setstate__(self, state: "Data") -> None:
@@ -1036,7 +1067,7 @@ class MixedNB(_ModelWithWords):
 
     @property
     def columns_(self) -> "dict[Any, NaiveBayes]":
-        """The model for each column, given or chosen. Print it, correct it and pass it back."""
+        """A new dict of each column's model, given or chosen, to correct and pass to MixedNB."""
         if self.columns is not None:
             return dict(self.columns)
         self._tally.roll_back()
@@ -1059,6 +1090,7 @@ class MixedNB(_ModelWithWords):
         models = {_key(name, "a column's name"): model for name, model in self.columns_.items()}
         tally = _Tally([model._column(name) for name, model in models.items()], settings)
         tally.column_models = models
+        tally.skips_extra_cells = True
         return tally
 
     def _names(self, first: "Sample") -> "Iterable[Name]":
@@ -1066,6 +1098,11 @@ class MixedNB(_ModelWithWords):
 
     def _rows(self, X: "Iterable[object]") -> "Iterable[object]":
         return _even_rows(_items(X))
+
+    def _current(self) -> "_Tally":
+        tally = super()._current()
+        tally.skips_extra_cells = self.columns is not None
+        return tally
 
     def _setting(self, name: str) -> object:
         if name == "columns" and self.columns is None:
@@ -1181,6 +1218,7 @@ class _Tally:
         self.samples = self.classifier.samples
         self.spellings: dict[Word, Label] = {}  # each label, by its text less any padding
         self.column_models: dict[Word, NaiveBayes] = {}  # for a MixedNB
+        self.skips_extra_cells = False  # in a list: true of a MixedNB that was given its columns
         self.calibration: float | None = None
         self.scorer: _Scorer | None = None  # dropped whenever counts or settings change
         self.undo: list[Undo] = []  # what would take back a change that has not finished
@@ -1209,7 +1247,7 @@ class _Tally:
             column.configure(by_name[column.name])
         priors = settings.get("priors")
         self.classifier.priors = dict(priors) if isinstance(priors, list) else priors
-        self.classifier.use_prior = "priors" in settings
+        self.classifier.use_prior = settings["type"] != "ComplementNB"
         self.configured = True
 
     def require_same_columns(self, by_name: "dict[Name, Data]") -> None:
@@ -1234,7 +1272,10 @@ class _Tally:
             return x
         x = _sample(x)
         row = _row(x)
-        extra_is_fine = self.column_models or (isinstance(x, dict) and not learning)
+        if isinstance(x, dict):
+            extra_is_fine = bool(self.column_models) or not learning
+        else:
+            extra_is_fine = self.skips_extra_cells
         cells = [row[name] for name in self.names if name in row]
         if len(cells) < len(self.names) or (len(row) > len(cells) and not extra_is_fine):
             raise _wrong_columns(list(row), self.names)
@@ -1244,10 +1285,14 @@ class _Tally:
         """Return a sample as the classifier takes it, to be scored or to be counted in a batch."""
         values = []
         for j, cell in enumerate(self.cells(x, batch is not None)):
+            column = self.columns[j]
             try:
-                values.append(self.columns[j].read(cell, batch and batch.columns[j]))
+                if batch is None:
+                    values.append(column.read(cell))
+                else:
+                    values.append(column.read_to_learn(cell, batch.columns[j]))
             except _FAULTS as error:
-                raise _in_column(self.names[j], error) from None
+                raise _in_column(column.name, error) from None
         return values
 
     def label(self, value: object) -> "Label":
@@ -1274,6 +1319,7 @@ class _Tally:
     # ---- Counting a batch apart, so that a bad sample spoils nothing
 
     def blank(self) -> "_Tally":
+        """Return an empty tally of the same shape, in which to count a batch."""
         return self.like([column.blank() for column in self.columns])
 
     def count(self, samples: "Iterable[Sample]") -> "_Tally":
@@ -1316,9 +1362,11 @@ class _Tally:
         self.add(self.count(_samples([x], [y], None)))
 
     def add(self, batch: "_Tally") -> None:
+        """Learn a batch, wholly or not at all."""
         self.atomically(lambda: self.absorb(batch), self.backup(batch))
 
     def subtract(self, batch: "_Tally") -> None:
+        """Forget a batch, wholly or not at all."""
         self.atomically(lambda: self.remove(batch), self.backup(batch))
 
     def atomically(self, change: "Callable[[], None]", undo: "list[Undo]") -> None:
@@ -1380,13 +1428,13 @@ class _Tally:
     def remove(self, batch: "_Tally") -> None:
         """Take a batch's counts from these, or raise a ValueError part of the way through."""
         for y, m_y in batch.samples.items():
-            taken = _to_take(self.samples, y, m_y)
+            taken = _to_take(self.samples, y, m_y, "the label")
             self.samples[y] -= taken
             if not self.samples[y]:
                 del self.samples[y]
         for column, gone in zip(self.columns, batch.columns):
             for y in batch.samples:
-                column.remove(gone, y, self.samples.get(y, 0))
+                _at(column.name, column.remove, gone, y, self.samples.get(y, 0))
         if not self.samples and not any(column.closed for column in self.columns):
             self.columns = []
 
@@ -1399,17 +1447,27 @@ def _put_back(table: "dict[Word, T]", key: "Word", old: "T | None") -> None:
         table[key] = old
 
 
-def _to_take(counts: "Bag", key: "Word", n: float) -> float:
+def _to_take(counts: "Bag", key: "Word", n: float, what: str) -> float:
     """Return what to take from a count to forget n: all of it, if only rounding parts them."""
     count = counts.get(key, 0)
     if isinstance(count - n, float) and abs(count - n) <= _CANCEL * n:
         return count
     if n > count:
         raise ValueError(
-            f"cannot forget more of {_show(key)} than was learnt: forget only samples that the "
-            "model learnt, under the labels that they had"
+            f"cannot forget more of {what} {_show(key)} ({n}) than was learnt ({count}): "
+            "forget only samples that the model learnt, under the labels that they had"
         )
     return n
+
+
+def _soften(scores: "Sequence[float]", n: float, s: float) -> "list[float]":
+    """Return scores that sum n terms, scaled as if they summed at most s.
+
+    Real features are not independent, so their evidence is counted many times over. That seldom
+    changes the winner, but it drives the probabilities toward 0 and 1.
+    """
+    share = min(1, s / max(n, 1))
+    return [score * share for score in scores]
 
 
 class _Scorer:
@@ -1422,11 +1480,11 @@ class _Scorer:
         self.labels = tally.classifier.classes()
         priors = tally.classifier.priors
         if isinstance(priors, dict):
-            weights = [priors.get(y) for y in self.labels]
-            if None in weights or not any(weights):
-                raise ValueError(
-                    f"priors must give a weight to each of {_show(self.labels)}, and not all 0"
-                )
+            for y in self.labels:
+                if y not in priors:
+                    raise ValueError(f"priors has no weight for the label {_show(y)}: add one")
+            if not any(priors[y] for y in self.labels):
+                raise ValueError(f"priors are 0 for all of {_show(self.labels)}: raise one")
 
     def learnt(self, value: object) -> "Label":
         """Return a label that the model knows, or refuse it."""
@@ -1446,8 +1504,9 @@ class _Scorer:
             return self.tally.classifier.scores(values)
         except ZeroDivisionError:
             for column, value in zip(self.tally.columns, values):
-                for y in self.labels if value is not None else []:
-                    column.defined(column.likelihood.log_likelihood, value, y)
+                if value is not None:
+                    for y in self.labels:
+                        column.defined(column.likelihood.log_likelihood, value, y)
             raise
 
     def count_terms(self, values: "Sequence[object]") -> float:
@@ -1456,6 +1515,7 @@ class _Scorer:
         return sum([column.count_terms(value) for column, value in pairs if value is not None])
 
     def score(self, x: object, with_count: bool = True) -> "Scored":
+        """Return a sample's scores and, if it is wanted, the number of terms that they sum."""
         values = self.tally.read(x)
         return self.scores(values), self.count_terms(values) if with_count else 0
 
@@ -1497,6 +1557,7 @@ class _Column:
         return type(self)(self.name, type(self.likelihood)())
 
     def configure(self, settings: "Data") -> None:
+        """Give the likelihood those of its model's settings for which it has an attribute."""
         self.settings = settings
         for name, value in settings.items():
             if hasattr(self.likelihood, name):
@@ -1513,6 +1574,10 @@ class _Column:
             return function(*arguments)
         except ZeroDivisionError:
             raise _in_column(self.name, self.UNDEFINED) from None
+
+    def read_to_learn(self, cell: object, batch: "Any") -> object:
+        """Return a cell that is to be counted in a batch, and tell the batch what it must know."""
+        return self.read(cell)
 
     def words_of(self, y: "Label") -> "Collection[Any]":
         """Return the words that class y has counted."""
@@ -1532,8 +1597,8 @@ class _Column:
 
     if TYPE_CHECKING:  # What each kind of column must supply.
 
-        def read(self, cell: object, batch: "Any" = None) -> object:
-            """Return a cell as the likelihood takes it, or None. Given a batch, it is to learn."""
+        def read(self, cell: object) -> object:
+            """Return a cell as the likelihood takes it, or None if it is missing."""
 
         def backup(self, y: "Label", words: "Collection[Any]") -> "Undo":
             """Return a step that puts back all that learning these words in class y can change."""
@@ -1561,11 +1626,13 @@ class _Column:
 
 
 class _NumberColumn(_Column):
+    """A column of numbers, of which each class keeps only the moments."""
+
     ORDER = 1
     UNDEFINED = "a class has a variance of 0: use a var_smoothing above 0"
     likelihood: _Gaussian
 
-    def read(self, cell: object, batch: object = None) -> "float | None":
+    def read(self, cell: object) -> "float | None":
         return _number(cell)
 
     def backup(self, y: "Label", words: object) -> "Undo":
@@ -1680,7 +1747,9 @@ class _CountColumn(_Column):
         """Learn class y's part of a batch with a weight of −1, then tidy away what cancelled."""
         learnt = self.likelihood
         counts = learnt.counts.setdefault(y, {})
-        taken = {w: _to_take(counts, w, n) for w, n in batch.words_of(y).items()}
+        taken = {
+            w: _to_take(counts, w, n, "the word or value") for w, n in batch.words_of(y).items()
+        }
         out_of = batch.likelihood.totals.get(y, 0)
         learnt.add(taken, out_of, y, -1)
         for w in taken:
@@ -1691,8 +1760,9 @@ class _CountColumn(_Column):
             if not learnt.vocabulary[w] and not self.closed:
                 del learnt.vocabulary[w]
         left = learnt.totals[y]
-        if isinstance(left, float) and left < out_of:  # likewise
-            learnt.totals[y] = self.total(counts, left if left > _CANCEL * out_of else 0)
+        if isinstance(left, float) and left < out_of:  # Most is gone, but not its rounding.
+            all_gone = left <= _CANCEL * out_of
+            learnt.totals[y] = self.total(counts, 0 if all_gone else left)
         learnt.total = sum(learnt.totals.values())
         self.check(y, samples_left)
         if not samples_left:
@@ -1703,7 +1773,7 @@ class _CountColumn(_Column):
         return None
 
     def total(self, counts: "Bag", stated: object) -> float:
-        """Return what a class's counts are out of. Only for Bernoulli must that be stated."""
+        """Return what a class's counts are out of: their sum, or for Bernoulli what is stated."""
         return sum(counts.values())
 
     def estimates(self, y: "Label") -> "Bag":
@@ -1749,12 +1819,22 @@ class _CountColumn(_Column):
 
 
 class _CategoryColumn(_CountColumn):
+    """A column of categories. Space around one does not count."""
+
     def __init__(self, name: "Name", likelihood: _Counts) -> None:
         super().__init__(name, likelihood)
         # A format-1 file may hold " red". It keeps its spelling, and answers to "red" too.
         self.padded: dict[Word, Word] = {}
 
-    def read(self, cell: object, batch: object = None) -> "Word | None":
+    def read(self, cell: object) -> "Word | None":
+        if type(cell) is str and cell in self.likelihood.vocabulary:
+            return cell
+        category = self.read_to_learn(cell, None)
+        if category is not None:
+            self.require_comparable(category)
+        return category
+
+    def read_to_learn(self, cell: object, batch: object) -> "Word | None":
         vocabulary = self.likelihood.vocabulary
         if type(cell) is str and cell in vocabulary:
             return cell
@@ -1765,14 +1845,15 @@ class _CategoryColumn(_CountColumn):
             return category
         if isinstance(category, float) and _reloaded(category) in vocabulary:
             return _reloaded(category)
-        if not batch:
-            self.require_comparable(category)
         return self.padded.get(category, category)
 
     def absorb(self, other: "_CountColumn") -> None:
-        super().absorb(other)
-        if isinstance(other, _CategoryColumn):
-            self.padded.update(other.padded)
+        assert isinstance(other, _CategoryColumn)
+        if not other.padded:
+            return super().absorb(other)
+        for y, counts in other.likelihood.counts.items():
+            for category, n in counts.items():
+                self.likelihood.learn(_trimmed(category), y, n)
 
     def count_terms(self, value: "Word") -> float:
         return int(self.likelihood.has_vote(value))
@@ -1788,7 +1869,8 @@ class _CategoryColumn(_CountColumn):
 class _WordColumn(_CountColumn):
     """A column of texts, tokens or vectors, each of which is read into a bag of words.
 
-    Its form is "" at first; then "tokens", "text" once it has learnt raw text, or "vectors".
+    Its form is "" until it learns; then "tokens", "text" once it has learnt any raw text, or
+    "vectors of length N", whose positions are a closed vocabulary.
     """
 
     ORDER = 3
@@ -1796,54 +1878,58 @@ class _WordColumn(_CountColumn):
     def __init__(self, name: "Name", likelihood: _Counts) -> None:
         super().__init__(name, likelihood)
         self.form = ""
-        self.width = 0  # the length of its vectors
-        self.list_lengths: dict[int, int] = {}  # In a batch: how many lists had each length.
+        self.list_lengths: Bag = {}  # In a batch: how many lists of tokens had each length.
 
     def fixed_settings(self) -> "list[str]":
         return ["type", "features"] if self.form == "text" else ["type"]
 
-    def parse(self, x: object) -> "tuple[Bag, str, int]":
-        """Return a sample's bag of words, its form, and its length if it is a vector."""
+    def parse(self, x: object) -> "tuple[Bag, str]":
+        """Return a sample's bag of words, and its form."""
         if isinstance(x, str):
-            return _bag(_FEATURES[self.settings["features"]](x)), "text", 0
+            return _bag(_FEATURES[self.settings["features"]](x)), "text"
         if isinstance(x, dict):
-            return _read_counts(x), "tokens", 0
+            return _read_counts(x), "tokens"
         if isinstance(x, _Sparse):
-            return _read_counts(x.counts), "vectors", _vector_width(x.width)
+            return _read_counts(x.counts), _vector_form(x.width)
         assert isinstance(x, (list, set))
         strings = sum(map(isinstance, x, [str] * len(x)))
         if strings == len(x):
-            return _bag(map(str, x)), "tokens", 0
+            return _bag(map(str, x)), "tokens"
         if strings or isinstance(x, set):
             raise ValueError(
                 f"tokens are strings, and word ids go in as Counter(ids), but got {_show(x)}"
             )
-        return _read_counts(dict(enumerate(x))), "vectors", _vector_width(len(x))
+        return _read_counts(dict(enumerate(x))), _vector_form(len(x))
 
-    def read(self, cell: object, batch: "_WordColumn | None" = None) -> "Bag | None":
+    def read(self, cell: object) -> "Bag | None":
         if self.name is not None and _missing(cell):
             return None
         x = _sample(cell)
-        bag, form, width = self.parse(x)
-        if batch:
-            _make_room()
-            self.form_after(form, width)
-            batch.learn_form(form, width)
-            if form == "tokens" and not isinstance(x, dict):
-                length = int(sum(bag.values()))
-                batch.list_lengths[length] = batch.list_lengths.get(length, 0) + 1
-                if self.form == "text":
-                    self.require_no_hidden_word(bag)
-            return self.admitted(bag)
-        if self.form and (form, self.form) != ("tokens", "text"):
-            self.require_form(form, width)
+        bag, form = self.parse(x)
+        if self.form and self.form_after(form) != self.form:
+            raise self.wrong_form(form)
         if form == "tokens":
             for w in bag:
                 if w not in self.likelihood.vocabulary:
                     self.require_comparable(w)
-            if self.form == "text" or (isinstance(x, list) and _is_lone_text(x)):
+            lone_text = isinstance(x, list) and len(x) == 1 and _count_words(x[0]) > 1
+            if self.form == "text" or lone_text:
                 self.require_no_hidden_word(bag)
         return bag
+
+    def read_to_learn(self, cell: object, batch: "_WordColumn") -> "Bag | None":
+        if self.name is not None and _missing(cell):
+            return None
+        x = _sample(cell)
+        bag, form = self.parse(x)
+        self.form_after(form)
+        batch.form = batch.form_after(form)
+        if form == "tokens" and isinstance(x, (list, set)):
+            batch.list_lengths[len(x)] = batch.list_lengths.get(len(x), 0) + 1
+            if self.form == "text":
+                self.require_no_hidden_word(bag)
+        _make_room()
+        return self.admitted(bag)
 
     def admitted(self, bag: "Bag") -> "Bag":
         """Return the part of a bag that may be learnt."""
@@ -1851,28 +1937,16 @@ class _WordColumn(_CountColumn):
             return bag
         return {w: n for w, n in bag.items() if w in self.likelihood.vocabulary}
 
-    # ---- Forms
-
-    def require_form(self, form: str, width: int) -> None:
-        if form != self.form or width != self.width:
-            raise ValueError(
-                f"got {_form_name(form, width)}, but learnt from "
-                + _form_name(self.form, self.width)
-                + ": prepare every sample in the same way"
-            )
-
-    def form_after(self, form: str, width: int) -> str:
+    def form_after(self, form: str) -> str:
         """Return the form that learning another would give. Only tokens and text may mix."""
-        if not self.form:
+        if self.form in ("", form):
             return form
         if (form, self.form) in (("text", "tokens"), ("tokens", "text")):
             return "text"
-        self.require_form(form, width)
-        return form
+        raise self.wrong_form(form)
 
-    def learn_form(self, form: str, width: int) -> None:
-        self.form = self.form_after(form, width)
-        self.width = width
+    def wrong_form(self, form: str) -> ValueError:
+        return ValueError(f"got {form}, but learnt from {self.form}: prepare all samples alike")
 
     def close(self, words: "Iterable[Word]") -> None:
         """Make these the vocabulary, for good. They include every word learnt so far."""
@@ -1881,42 +1955,40 @@ class _WordColumn(_CountColumn):
         self.likelihood.vocabulary = vocabulary
         self.closed = True
 
-    # ---- Lists of strings that are not really tokens
-
     def require_no_hidden_word(self, bag: "Bag") -> None:
         """Refuse a token such as "Bonus!", in which a word that the model knows would be lost."""
         vocabulary = self.likelihood.vocabulary
-        # Under "rich", a short text may itself be known, as a pair.
-        suspect_all = len(bag) == 1 and self.settings["features"] == "rich"
-        for token in [w for w in bag if suspect_all or w not in vocabulary]:
-            for word in _tokens(str(token)):
+        features = self.settings["features"] if self.form == "text" else "words"
+        split = _letter_features if features == "letters" else _tokens
+        may_be_a_pair = features == "rich" and len(bag) == 1  # Then a short text may be known.
+        for token in [w for w in bag if may_be_a_pair or w not in vocabulary]:
+            for word in split(str(token)):
                 if word in vocabulary and word not in bag:
                     raise ValueError(
-                        f"as a token, {_show(token)} would hide the known word {_show(word)}: "
-                        "pass a text as a plain string, not in a list, or split it as in learning"
+                        f"as one token, {_show(token)} would hide the known {_show(word)}: "
+                        "pass the text as a plain string, or split it just as in learning"
                     )
 
     def finish_batch(self, batch: "_WordColumn") -> None:
-        if batch.form == "vectors" and not self.form:
-            batch.close(range(batch.width))
+        """Close a vocabulary of positions, and refuse lists that are really rows of a table."""
+        if batch.form.startswith("vectors") and not self.form:
+            batch.close(range(_vector_width(batch.form)))
         lengths = batch.list_lengths
         batch.list_lengths = {}
-        if batch.form == "tokens" and len(lengths) == 1:  # They may be the rows of a table.
-            ((length, rows),) = lengths.items()
+        if batch.form == "tokens" and lengths:
             tokens = batch.likelihood.vocabulary
-            _require_no_texts(tokens, length, first_batch=not self.form)
-            if not self.form:
-                _require_no_numerals(tokens, length, rows)
-
-    # ---- Upkeep
+            new = [str(w) for w in tokens if w not in self.likelihood.vocabulary]
+            _require_no_texts(new, lengths, first_batch=not self.form)
+            if not self.form and len(lengths) == 1:
+                _require_no_numerals(tokens, *list(lengths.items())[0])
 
     def backup(self, y: "Label", words: "Collection[Word]") -> "Undo":
         undo_counts = super().backup(y, words)
-        shape = (self.form, self.width, self.closed)
+        shape = (self.form, self.closed)
 
         def undo() -> None:
             undo_counts()
-            self.form, self.width, self.closed = shape
+            self.form, self.closed = shape
 
         return undo
 
@@ -1936,19 +2008,19 @@ class _WordColumn(_CountColumn):
         if other.closed and not self.form:
             self.close(other.likelihood.vocabulary)
         if other.form:
-            self.learn_form(other.form, other.width)
+            self.form = self.form_after(other.form)
         super().absorb(other)
 
     def pruned(self, n: int) -> "_WordColumn":
         """Return this column as if only its n most informative words had ever occurred."""
         learnt = self.likelihood
         labels = sorted(learnt.counts)
-        merit = {
-            w: _information([learnt.in_class(w, y) for y in labels]) for w in learnt.vocabulary
-        }
+        merit = {}
+        for w in learnt.vocabulary:
+            merit[w] = _information([learnt.in_class(w, y) for y in labels])
         pruned = self.blank()
         if self.form:
-            pruned.learn_form(self.form, self.width)
+            pruned.form = self.form
             pruned.close(_best(merit, n))
         for y in labels:
             counts = pruned.admitted(learnt.counts[y])
@@ -1963,21 +2035,20 @@ class _WordColumn(_CountColumn):
         return {w: self.effect(w, x_w, y) if has_vote(w) else None for w, x_w in value.items()}
 
     def dump(self, labels: "Sequence[Label]", hold: "Hold") -> "Data":
-        return dict(super().dump(labels, hold), form=_form_name(self.form, self.width))
+        return dict(super().dump(labels, hold), form=self.form)
 
     def restore(self, saved: "Data", labels: "Sequence[Label]") -> None:
         super().restore(saved, labels)
         self.closed = saved["closed"]
         self.form = saved["form"]
-        if self.form.startswith("vectors of length "):
-            self.width = _vector_width(int(self.form.split()[-1]))
-            self.form = "vectors"
-        if self.form not in ("", "text", "tokens", "vectors") or type(self.closed) is not bool:
-            raise ValueError(f"no column has form {_show(self.form)}, closed {_show(self.closed)}")
-        if self.form == "vectors" and not (self.closed and self.width):
-            raise ValueError("vectors need a length and a closed vocabulary")
-        if self.likelihood.vocabulary and not self.form:
-            raise ValueError("a column that holds words needs a form")
+        if str(self.form).startswith("vectors"):
+            sound = self.closed is True and self.form == _vector_form(_vector_width(self.form))
+        elif self.form in ("text", "tokens"):
+            sound = isinstance(self.closed, bool)
+        else:
+            sound = self.form == "" and isinstance(self.closed, bool) and not saved["vocabulary"]
+        if not sound:
+            raise ValueError(f"form {_show(self.form)} does not suit 'closed' and 'vocabulary'")
 
 
 class _PresenceColumn(_WordColumn):
@@ -2027,10 +2098,13 @@ _MAX_WIDTH = 2**24  # Every position of a vector takes memory, whether it is use
 def _entries(
     vocabulary: "list[Word]", bags: "Iterable[Bag]"
 ) -> "Iterator[tuple[Iterable[int], Iterable[float]]]":
-    """Yield the positions in the vocabulary of each bag's words, and their counts."""
-    for bag in bags:
-        positions = (i for i, w in enumerate(vocabulary) if w in bag)
-        yield positions, (bag[w] for w in vocabulary if w in bag)
+    """Return the positions in the vocabulary of each bag's words, and their counts."""
+
+    def entry(bag: "Bag") -> "tuple[Iterable[int], Iterable[float]]":
+        positions = (i for i, w in enumerate(vocabulary) if bag.get(w))
+        return positions, filter(None, map(bag.get, vocabulary))
+
+    return map(entry, bags)
 
 
 def _highest_count(bernoulli: _Bernoulli, y: "Label") -> float:
@@ -2048,17 +2122,17 @@ def _require_at_most(count: float, limit: float, slack: float, y: "Label") -> No
         )
 
 
-def _vector_width(width: int) -> int:
+def _vector_form(width: int) -> str:
     if not 0 <= width <= _MAX_WIDTH:
         raise ValueError(
             f"a vector of length {width} is beyond the limit of {_MAX_WIDTH}: "
             "pass each sample as a dict from position to count"
         )
-    return width
+    return f"vectors of length {width}"
 
 
-def _form_name(form: str, width: int) -> str:
-    return f"vectors of length {width}" if form == "vectors" else form
+def _vector_width(form: str) -> int:
+    return int(form.split()[-1])
 
 
 def _word_columns(tally: _Tally) -> "list[_WordColumn]":
@@ -2111,10 +2185,10 @@ def _items(X: "Any") -> "Iterable[object]":
     """Return the items of any container."""
     if not _MICROPYTHON:
         if hasattr(X, "tocsr"):  # SciPy's sparse matrices
-            _vector_width(X.shape[-1])
+            _vector_form(X.shape[-1])  # Refuse one that is too wide, before converting it.
             X = X.reshape(-1, X.shape[-1]).tocsr().tolil()
             return (_Sparse(dict(zip(*row)), X.shape[1]) for row in zip(X.rows, X.data))
-        if hasattr(type(X), "columns") or hasattr(X, "column_names"):  # pandas, Polars, PyArrow
+        if hasattr(type(X), "columns"):  # pandas, Polars, PyArrow
             names = list(X.column_names if hasattr(type(X), "column_names") else X.columns)
             if len(set(names)) < len(names):
                 raise ValueError(f"two columns have the same name in {_show(names)}: rename one")
@@ -2143,13 +2217,14 @@ def _chain(first: "Iterable[T]", second: "Iterable[T]") -> "Iterator[T]":
     yield from second
 
 
-def _zip(first: "Iterable[T]", second: "Iterable[U]") -> "Iterator[tuple[T, U]]":
-    """Pair items up, and refuse any that are left over."""
+def _zip(first: "Iterable[T]", second: "Iterable[U]", name: str = "y") -> "Iterator[tuple[T, U]]":
+    """Pair what X gave with the items of `name`, and refuse any that are left over."""
     end: Any = object()
     for i, (a, b) in enumerate(zip(_chain(first, [end]), _chain(second, [end]))):
         if (a is end) != (b is end):
+            shorter, longer = ("X", name) if a is end else (name, "X")
             raise ValueError(
-                f"lengths differ: X, y and any weights must match, but one ends after {i} items"
+                f"lengths differ: {shorter} has {i} items but {longer} has more, so match them"
             )
         if a is not end:
             yield a, b
@@ -2160,7 +2235,9 @@ def _samples(
 ) -> "Iterator[Sample]":
     """Yield the samples that have a weight above 0."""
     pairs = _zip(X, _items(y))
-    weighted = ((pair, 1) for pair in pairs) if weights is None else _zip(pairs, _items(weights))
+    weighted: Iterable[tuple[tuple[object, object], object]] = ((pair, 1) for pair in pairs)
+    if weights is not None:
+        weighted = _zip(pairs, _items(weights), "sample_weight")
     for i, ((x, label), given) in enumerate(weighted):
         try:
             weight = _amount(_only_cell(given), "a weight")
@@ -2198,12 +2275,14 @@ def _sample(x: "Any") -> object:
     if hasattr(x, "keys"):
         return dict(x)
     x = _plain(x)
-    if isinstance(x, _SCALARS + (bytes, bytearray)):
-        advice = "decode it first" if isinstance(x, (bytes, bytearray)) else "drop or mend it"
-        raise ValueError(
-            f"a sample is a whole text, row or list of words, not {_show(x)}: {advice}"
-        )
-    return set(x) if isinstance(x, (set, frozenset)) else list(x)
+    why = "a sample is a whole text, row or list of words, not "
+    if isinstance(x, (bytes, bytearray)):
+        raise ValueError(why + _show(x) + ": decode it first")
+    try:
+        cells = iter(x)
+    except TypeError:
+        raise ValueError(why + _show(x) + ": put a lone cell in a list, or drop it") from None
+    return set(cells) if isinstance(x, (set, frozenset)) else list(cells)
 
 
 def _row(x: object) -> "dict[Name, object]":
@@ -2262,7 +2341,7 @@ def _wrong_columns(given: "list[Name]", wanted: "list[Name]") -> ValueError:
 
 def _missing(value: object) -> bool:
     if isinstance(value, str):
-        return not value.strip()
+        return not _strip(value)
     return not hasattr(value, "__len__") and str(value) in ("None", "nan", "<NA>", "NaT")
 
 
@@ -2278,7 +2357,7 @@ def _key(value: object, what: str) -> "Word":
 
 
 def _trimmed(key: "Word") -> "Word":
-    return key.strip() if isinstance(key, str) else key
+    return _strip(key) if isinstance(key, str) else key
 
 
 def _only_cell(value: object) -> object:
@@ -2376,59 +2455,46 @@ def _read_counts(counts: "dict[object, object]") -> "Bag":
 
 def _count_words(text: str) -> int:
     """Return roughly how many words a text has. A Chinese word has about two characters."""
-    chinese = sum([_within(char, _CJK) for char in _characters(text[:20])])
+    chinese = sum([char > "\x7f" and _within(char, _CJK) for char in _characters(text[:20])])
     return max(len(text.split()), chinese // 2)
 
 
-def _is_lone_text(tokens: "Sequence[object]") -> bool:
-    return len(tokens) == 1 and _count_words(str(tokens[0])) > 1
-
-
-def _require_no_texts(tokens: "Bag", length: int, first_batch: bool) -> None:
-    """Refuse the tokens of lists that all have this length, if some are really whole texts."""
-    if length > 1:
-        longest_phrase = 6  # Among other tokens it may be an n-gram.
-    elif first_batch:
+def _require_no_texts(tokens: "list[str]", lengths: "Bag", first_batch: bool) -> None:
+    """Refuse new tokens that are really whole texts. `lengths` counts their lists by length."""
+    longest_phrase = 6  # words. Among other tokens, it may be an n-gram.
+    if list(lengths) == [1] and first_batch:  # It looks just like a table of one column.
         longest_phrase = 1
-    else:
-        longest_phrase = 3  # In a stream of lists, one may hold just "new york".
+    elif 2 * lengths.get(1, 0) > sum(lengths.values()):  # A list may hold just "new york".
+        longest_phrase = 3
     for token in tokens:
-        if _count_words(str(token)) > longest_phrase:
+        if len(token) > 2 * longest_phrase and _count_words(token) > longest_phrase:
             raise ValueError(
                 f"{_show(token)} looks like a text, but in a list it would be one word: pass texts "
                 "as plain strings, such as row[0] or frame[name]. For a token, pass Counter(tokens)"
             )
 
 
-def _require_no_numerals(tokens: "Bag", length: int, rows: int) -> None:
-    """Refuse the tokens of lists that all have this length, if they are really counts."""
+def _require_no_numerals(tokens: "Bag", length: "Word", rows: float) -> None:
+    """Refuse the tokens of lists that all have one length, if they are really rows of counts."""
     numbers = [_as_float(token) for token in tokens]
     numerals = sum([n for number, n in zip(numbers, tokens.values()) if number is not None])
+    mostly_numerals = 3 * numerals > 2 * sum(tokens.values())  # A header row may be among them.
+    # Lists of word ids differ in length, and seldom repeat an id as a lone row does its zeros.
+    table = rows > 1 and length != 1
+    lone_row = 0 in numbers and 3 * len(tokens) <= int(length)
     binary = bool(numbers) and all(number in (0, 1) for number in numbers)
-    mostly_numerals = 3 * numerals > 2 * sum(tokens.values())
-    # Word ids come in lists of any length, and seldom repeat as a row's zeros do.
-    table = rows > 1 and length > 1
-    sparse_row = 0 in numbers and 3 * len(tokens) <= length
-    if binary or (mostly_numerals and (table or sparse_row)):
+    answers = _sorted({str(token).lower() for token in tokens}) if table else []
+    yes_or_no = answers in (["false", "true"], ["no", "yes"], ["n", "y"])
+    if binary or yes_or_no or (mostly_numerals and (table or lone_row)):
         raise ValueError(
-            f"strings such as {_show(list(tokens)[0])} would be words, but look like a row of "
-            "counts: convert each with float(). For word ids, pass Counter(ids)"
+            f"strings such as {_show(list(tokens)[0])} would be words, but look like cells of a "
+            "row: convert them with float(), or use CategoricalNB. For tokens, pass Counter(tokens)"
         )
 
 
 # ==== Choosing ====================================================================================
 
 # ---- The calibration
-
-
-def _soften(scores: "Sequence[float]", n: float, s: float) -> "list[float]":
-    """Return scores that sum n terms, scaled as if they summed at most s.
-
-    Real features are not independent, so their evidence is counted many times over. That seldom
-    changes the winner, but it drives the probabilities toward 0 and 1.
-    """
-    share = min(1, s / max(n, 1))
-    return [score * share for score in scores]
 
 
 def _log_loss(held_out: "list[tuple[Scored, int]]", s: float, give_up_at: float) -> float:
@@ -2451,20 +2517,20 @@ def _best_softness(held_out: "Iterable[tuple[Scored, int]]") -> "tuple[float, fl
     if not usable:
         raise ValueError("there are no samples to calibrate on, or none whose label is possible")
     most_terms = max([max(n, 1) for (_, n), _ in usable])
-    losses: dict[float, float] = {}
-    best_loss = _INFINITY
-    best = 1.0
+    losses: dict[float, float] = {}  # One that was cut short is still too high to win.
+
+    def loss(s: float) -> float:
+        s = min(s, most_terms)  # Any larger s softens nothing.
+        if s not in losses:
+            losses[s] = _log_loss(usable, s, give_up_at=min(losses.values(), default=_INFINITY))
+        return losses[s]
+
     step = 4.0
-    for reach in (15, 2, 2, 2, 2, 2):
-        for s in [best * step**power for power in range(reach, -reach - 1, -1)]:
-            effect = min(s, most_terms)  # Beyond that, s softens nothing.
-            if effect not in losses:
-                losses[effect] = _log_loss(usable, s, best_loss)
-            if (losses[effect], -s) < (best_loss, -best):
-                best_loss = losses[effect]
-                best = s
+    best = min([step**power for power in range(15, -16, -1)], key=loss)
+    for _ in range(5):
         step **= 1 / 3
-    return best_loss, best
+        best = min([best * step**power for power in (2, 1, 0, -1, -2)], key=loss)
+    return loss(best), best
 
 
 # ---- The smoothing
@@ -2495,34 +2561,37 @@ def _tune(model: NaiveBayes, rest: "list[Sample]", held_out: "list[Sample]") -> 
     """Fit a new model on all the samples, with the settings that suit the held-out ones best."""
     tally = model._tally = model._fitted(rest)
     batch = tally.blank()
-    questions = [tally.count_one(sample, batch) for sample in held_out]  # Each is read only once.
+    values = [tally.count_one(sample, batch) for sample in held_out]  # Each is read only once.
     answers = _each(model._scorer().position, [y for _, _, y, _ in held_out])
-
-    def judge(group: "list[NaiveBayes]", name: str, value: float) -> "tuple[float, float]":
-        for member in group:
-            setattr(member, name, value)
-        scorer = model._scorer()
-        scored = [(scorer.scores(values), scorer.count_terms(values)) for values in questions]
-        return _best_softness(zip(scored, answers))
-
-    kinds: dict[str, list[NaiveBayes]] = {}
-    for member in list(tally.column_models.values()) or [model]:
-        kinds.setdefault(member._TYPE, []).append(member)
-    searches = []
-    for name, grid in _GRIDS:
-        for kind in sorted(kinds):
-            if name in _MODELS[kind]._SETTINGS:
-                searches.append((kinds[kind], name, grid))
-                for member in kinds[kind]:  # Whatever it had before has no say.
-                    setattr(member, name, grid[0])
+    searches = _searches(list(tally.column_models.values()) or [model])
     for group, name, grid in searches:
-        results = [judge(group, name, value) for value in grid]
-        losses = [loss for loss, _ in results]
-        winner = losses.index(min(losses))
+        _set_each(group, name, grid[0])  # What the model was given has no say.
+    for group, name, grid in searches:
+        results = {}
+        for value in grid:
+            _set_each(group, name, value)
+            scorer = model._scorer()
+            scored = [(scorer.scores(x), scorer.count_terms(x)) for x in values]
+            results[value] = _best_softness(zip(scored, answers))
+        losses = [results[value][0] for value in grid]
+        winner = grid[losses.index(min(losses))]
+        _set_each(group, name, winner)
         tally.calibration = results[winner][1]
-        for member in group:
-            setattr(member, name, grid[winner])
     model._current().add(tally.finish(batch))
+
+
+def _searches(models: "list[NaiveBayes]") -> "list[tuple[list[NaiveBayes], str, Sequence[float]]]":
+    """Return (all the models of one kind, a setting of theirs, its values), in the order to try."""
+    searches: list[tuple[list[NaiveBayes], str, Sequence[float]]] = []
+    for name, grid in _GRIDS:
+        for kind in sorted({model._TYPE for model in models if name in model._SETTINGS}):
+            searches.append(([model for model in models if kind == model._TYPE], name, grid))
+    return searches
+
+
+def _set_each(models: "list[NaiveBayes]", name: str, value: float) -> None:
+    for model in models:
+        setattr(model, name, value)
 
 
 # ---- The columns of a MixedNB
@@ -2564,53 +2633,55 @@ def _same_value(cell: object, label: "Label") -> bool:
 
 def _choose_model(cells: "list[object]") -> NaiveBayes:
     """Return the model that suits a column. Refuse where a guess could be silently wrong."""
-    present = [_trimmed(_key(cell, "a cell")) for cell in cells if not _missing(cell)]
-    numbers = {cell: _as_float(cell) for cell in set(present)}
-    for cell in present if len(cells) == 1 else []:
-        if not isinstance(cell, bool) and (numbers[cell] is not None or _is_lone_text([cell])):
-            raise ValueError(f"one cell, {_show(cell)}, cannot show its kind: start with many rows")
-    # A number column's "NA" reads as NaN, which differs from itself, and is not a value.
-    values = [cell for cell, number in numbers.items() if number == number]
-    if len(values) <= 2:
+    numbers: list[Word] = []
+    strings: list[Word] = []
+    for cell in cells:
+        number = _as_float(cell)
+        if number is None:
+            strings.append(_trimmed(_key(cell, "a cell")))
+        elif number == number:  # Else it is NaN, which stands for missing.
+            numbers.append(number)
+    words = sum([_count_words(str(text)) * n for text, n in _bag(strings).items()])
+    is_prose = words >= 2 * len(strings) and len(strings) > len(numbers)
+    if len(cells) == 1 and not isinstance(cells[0], bool) and (numbers or is_prose):
+        raise ValueError(f"one cell, {_show(cells[0])}, cannot show its kind: start with many rows")
+    distinct = len(set(numbers + strings))
+    if distinct <= 2:
         return CategoricalNB()
-    if None not in numbers.values():
+    if not strings:
         return GaussianNB()
-    present = [cell for cell in present if numbers[cell] == numbers[cell]]
-    _require_no_spoilt_numbers(present, [cell for cell in present if numbers[cell] is None])
-    mostly_distinct = 2 * len(values) > len(present)
-    if mostly_distinct or len(values) > _COARSE:
-        _require_no_unit([str(value) for value in values])
-    if mostly_distinct:
-        words = sum([_count_words(str(cell)) for cell in present])
-        if words >= 2 * len(present):
-            return MultinomialNB()
+    _require_no_spoilt_numbers(numbers, [str(text) for text in strings])
+    if is_prose and 2 * distinct > len(numbers + strings):
+        return MultinomialNB()
     return CategoricalNB()
 
 
-def _require_no_spoilt_numbers(cells: "list[Word]", others: "list[Word]") -> None:
-    """Refuse a column that is meant as numbers, though `others` do not read as numbers."""
-    dressed = {cell for cell in set(others) if _is_dressed_number(str(cell))}
-    stray = [cell for cell in others if cell not in dressed]
-    if 2 * len(stray) >= len(cells):
-        return
-    if dressed:
-        example = _sorted(dressed)[0]
-        raise ValueError(f"{_show(example)} is not a plain number: write it as in 1200.5")
-    # A few values that include a word, such as 2, 3, 4 and "more", are categories.
-    if len(stray) <= max(2, len(cells) // 20) or len(set(cells)) > _COARSE:
+def _require_no_spoilt_numbers(numbers: "list[Word]", texts: "list[str]") -> None:
+    """Refuse a column that is meant as numbers, though some cells do not read as numbers."""
+    cells = len(numbers) + len(texts)
+    spellings = set(texts)
+    dressed = {text for text in spellings if _is_dressed_number(text)}
+    stray = [text for text in texts if text not in dressed]
+    if dressed and 2 * len(stray) < cells:
+        raise ValueError(f"{_show(min(dressed))} is not a plain number: write it as in 1200.5")
+    # "39 mm" and "41 mm" are numbers, but a few such values, like "4th" and "5th", are categories.
+    unit, *other_units = {text.lstrip("+-").lstrip("0123456789., ") for text in spellings}
+    varied = len(spellings) > min(_COARSE, cells // 2)
+    if varied and not other_units and len(spellings) > 1 and len(unit.split()) == 1:
+        raise ValueError(f"{_show(texts[0])} is a number with a unit: remove the unit")
+    # Likewise 2, 3, 4 and "more" are categories, unless the odd cell is rare or stands for a gap.
+    is_rare = len(stray) <= max(2, cells // 20)
+    is_gap = all(text.startswith("#") or not text.strip("-.") for text in stray)
+    mostly_numbers = 2 * len(stray) < cells
+    if numbers and (is_gap or (mostly_numbers and (is_rare or len(set(numbers)) > _COARSE))):
         raise ValueError(f"it holds numbers, but also {_show(stray[0])}: mend or blank such cells")
-
-
-def _require_no_unit(values: "list[str]") -> None:
-    """Refuse values that differ only in a leading number, such as "39 mm" and "41 mm"."""
-    units = {value.lstrip("+-").lstrip("0123456789.,") for value in values}
-    if len(units) == 1 and "" not in units:
-        raise ValueError(f"{_show(values[0])} is a number with a unit: remove the unit")
 
 
 def _is_dressed_number(text: str) -> bool:
     """Say whether a text is a number but for separators or signs, as in "1,200" or "$5"."""
-    for sign in "$£€¥₹%,.'()\xa0\u202f ":
+    if any(len(group) != 3 for group in text.split(".")[1:-1]):  # a date or an address
+        return False
+    for sign in "US$|R$|USD|EUR|GBP|$|£|€|¥|₹|%|,|.|'|(|)|\xa0|\u202f| ".split("|"):  # noqa: SIM905
         text = text.replace(sign, "")
     return text.replace("−", "-").lstrip("+-").isdigit()
 
@@ -2630,7 +2701,7 @@ class Explanation:
 
     def __init__(self, scorer: _Scorer, x: object) -> None:
         values = scorer.tally.read(x)
-        scores = scorer.scores(values)
+        scores, _ = scorer.score(x)
         ranks = sorted(range(len(scores)), key=lambda k: (-scores[k], k))[:2]
         first = scorer.labels[ranks[0]]
         second = scorer.labels[ranks[-1]]
@@ -2806,15 +2877,9 @@ def _within(char: str, ranges: str) -> bool:
 
 if not _MICROPYTHON:
     import re
-    from unicodedata import category, is_normalized, normalize
+    from unicodedata import is_normalized, normalize
 
     _MANY_MARKS = re.compile(r"[^\0-\x7f\w][^\0-\x7f\w]{29}")
-
-    def _characters(text: str) -> "Iterable[str]":
-        return text
-
-    def _category(char: str) -> str:
-        return category(char)
 
     def _fold(text: str) -> str:
         """Return a text with its case and its Unicode forms folded."""
@@ -2845,7 +2910,7 @@ def _rich_features(text: str) -> "Collection[str]":
     features = set(map(" ".join, zip(tokens, tokens[1:])))
     features.update(tokens)
     features.update([token[:5] + "*" for token in tokens if len(token) > 5])
-    features.update([f"({min(len(token), 12)} digits)" for token in tokens if token.isdigit()])
+    features.update([f"({min(len(token), 12)} digits)" for token in tokens if _is_digits(token)])
     features.update([sign for sign, wide in _SIGNS.items() if sign in text or wide in text])
     return features
 
@@ -2896,6 +2961,7 @@ def _dump(tally: _Tally, hold: "Hold" = list) -> "Data":
 
 
 def _check(tally: _Tally) -> None:
+    """Refuse counts that no samples could have given."""
     for y, m_y in tally.samples.items():
         if not _stored(m_y):
             raise ValueError(f"class {_show(y)} has no samples")
@@ -2930,6 +2996,7 @@ def _restore(cls: "type[Self]", saved: "Any") -> "Self":
 
 
 def _rebuild(cls: "type[Self]", saved: "Data") -> "Self":
+    """Return the model that format 2 describes. Damage may raise any of _DAMAGE."""
     model = _build(cls, saved["settings"])
     if model._settings() != saved["settings"]:
         raise ValueError("its settings are incomplete or out of order")
@@ -2949,9 +3016,10 @@ def _rebuild(cls: "type[Self]", saved: "Data") -> "Self":
     if not len(tally.samples) == len(labels) == len(saved["samples"]):
         raise ValueError("it needs distinct labels, and one number of samples for each")
     for column in tally.columns:
-        if len(_stored_list(columns[column.name]["classes"])) != len(labels):
-            raise _in_column(column.name, "'classes' needs one entry for each label")
-        column.restore(columns[column.name], labels)
+        lengths = [len(_stored_list(each)) for each in columns[column.name]["classes"]]
+        if lengths != [3] * len(labels):
+            raise _in_column(column.name, "'classes' needs a list of three for each label")
+        _at(column.name, column.restore, columns[column.name], labels)
     _check(tally)
     if saved["calibration"] is not None:
         tally.calibration = _stored(saved["calibration"])
@@ -3017,28 +3085,21 @@ def _read_file(path: "Path") -> object:
 
 
 if not _MICROPYTHON:
-    _float = _reloaded = float  # type: ignore[assignment]
-
-    _is_printable = str.isprintable  # type: ignore[assignment]
     _DAMAGE += (RecursionError,)  # On a board, that may be only a small stack.
-
-    def _make_room() -> None:
-        pass
 
     def _json_pieces(value: "Any") -> "Iterator[str]":
         # MicroPython would misread an escaped emoji.
         yield json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=list)
-
-    def _file_to_read(path: "Path") -> "Path":
-        return path
 
     def _write_file(path: "Path", data: "Data") -> None:
         """Write a new file beside the old one, then rename it, which is atomic."""
         old = os.stat(path) if os.path.exists(path) else None
         if old and not os.path.isfile(path):
             raise ValueError(f"cannot save to {path}, which is not a plain file: see to_dict")
-        path = os.path.realpath(path)
+        path = os.path.realpath(os.fsdecode(path))
         content = "".join(_json_pieces(data)).encode("utf-8", "backslashreplace")
+        if b"\\ud" in content:  # JSON joins two lone surrogates, which could make two words one.
+            _restore(NaiveBayes, json.loads(content))
         temporary = f"{path}.{os.urandom(4).hex()}.tmp"
         mode = 0o600 if old else 0o666  # Until it has the old file's permissions, it is private.
         try:
@@ -3049,6 +3110,10 @@ if not _MICROPYTHON:
                 file.flush()
                 os.fsync(file)
             os.replace(temporary, path)
+        except OSError as error:
+            if error.filename:  # Name the user's file, not the temporary one.
+                error.filename = path
+            raise
         finally:
             if os.path.exists(temporary):
                 os.remove(temporary)
@@ -3064,8 +3129,8 @@ if not _MICROPYTHON:
 
 # ==== Speed =======================================================================================
 #
-# Each definition here replaces a plain one above, by name, and gives the same answers. Whatever it
-# cannot do quickly it hands back to the plain one. Delete the section, and all still works.
+# Each definition here replaces a plain one above, by name, and gives the same answers but for
+# rounding. What it cannot do quickly it hands back. Delete the section, and all still works.
 
 
 class _QuickBernoulli(_Bernoulli):
@@ -3145,7 +3210,7 @@ if not _MICROPYTHON:  # The rest lets C run the inner loops, at a cost in memory
     from contextlib import suppress
     from functools import cached_property, lru_cache, partial
     from itertools import chain, compress, repeat
-    from math import dist, hypot
+    from math import dist, hypot, isnan
     from operator import itemgetter, mul, sub
     from struct import Struct
 
@@ -3229,9 +3294,8 @@ if not _MICROPYTHON:  # The rest lets C run the inner loops, at a cost in memory
         if kinds <= {int, float} and {str, int}.issuperset(map(type, counts)):
             bag: Bag = dict(compress(counts.items(), counts.values()))
             numbers: Collection[float] = bag.values()
-            if (
-                min(numbers, default=0) > 0 and max(numbers) <= _LIMIT and sum(numbers) > 0
-            ):  # no NaN
+            has_nan = isnan(sum(numbers, 0.0)) if float in kinds else False
+            if not has_nan and min(numbers, default=0) > 0 and max(numbers) <= _LIMIT:
                 if float in kinds:
                     for w in compress(bag, map(float.is_integer, map(float, numbers))):
                         bag[w] = int(bag[w])
@@ -3254,7 +3318,7 @@ if not _MICROPYTHON:  # The rest lets C run the inner loops, at a cost in memory
     ) -> "Iterator[tuple[Iterable[int], Iterable[float]]]":
         position = {w: i for i, w in enumerate(vocabulary)}
         for bag in bags:
-            positions = sorted(map(position.__getitem__, bag))
+            positions = sorted(map(position.__getitem__, compress(bag, bag.values())))
             yield positions, [bag[vocabulary[i]] for i in positions]
 
     # ---- Learning
@@ -3285,7 +3349,7 @@ if not _MICROPYTHON:  # The rest lets C run the inner loops, at a cost in memory
             if type(y) not in (str, int, bool) or y not in self.samples or not self.is_simple(x):
                 return super().learn_one(x, y)
             try:
-                values = self.read(x, self)
+                values = self.read(x, batch=self)  # It has nothing new to tell a batch.
             except _FAULTS as error:
                 raise _in_sample(0, error) from None
             undo = [self.backup_samples(y)]
@@ -3350,7 +3414,7 @@ if not _MICROPYTHON:  # The rest lets C run the inner loops, at a cost in memory
                 count_at_once = _COUNTERS.get(type(column))
                 if not (count_at_once and count_at_once(column, counted, cells, y, weight)):
                     for cell in cells:
-                        value = column.read(cell, counted)
+                        value = column.read_to_learn(cell, counted)
                         if value is not None:
                             counted.likelihood.learn(value, y, weight)
             batch.samples[y] = batch.samples.get(y, 0) + len(group) * weight
@@ -3382,8 +3446,12 @@ if not _MICROPYTHON:  # The rest lets C run the inner loops, at a cost in memory
     def _count_categories(
         column: _Column, batch: _Column, cells: "Sequence[object]", y: "Label", w: float
     ) -> bool:
-        for cell, n in Counter(cells).items():
-            category = column.read(cell, batch)
+        try:
+            distinct = Counter(cells)
+        except TypeError:
+            return False
+        for cell, n in distinct.items():
+            category = column.read_to_learn(cell, batch)
             if category is not None:
                 batch.likelihood.learn(category, y, n * w)
         return True
@@ -3392,31 +3460,26 @@ if not _MICROPYTHON:  # The rest lets C run the inner loops, at a cost in memory
         column: _WordColumn, batch: _WordColumn, cells: "Sequence[Any]", y: "Label", w: float
     ) -> bool:
         presence = isinstance(column, _PresenceColumn)
-        samples: Iterable[Iterable[str]]
+        token_lists = set(map(type, cells)) == {list} and _all_strings(chain(*cells))
+        samples: Iterable[Iterable[str]] = cells
         if _all_strings(cells):
             form = "text"
             if column.name is not None:
                 cells = list(filter(str.strip, cells))
             features = _FEATURES[column.settings["features"]]
-            samples = map(
-                features, _stretches(cells) if features is _tokens and not presence else cells
-            )
-        elif (
-            column.form != "text"
-            and set(map(type, cells)) == {list}
-            and _all_strings(chain(*cells))
-        ):
+            may_join = features is _tokens and not presence
+            samples = map(features, _stretches(cells) if may_join else cells)
+        elif token_lists and column.form != "text":
             form = "tokens"
-            samples = cells
-            batch.list_lengths = Counter(batch.list_lengths) + Counter(map(len, cells))
+            for length, n in Counter(map(len, cells)).items():
+                batch.list_lengths[length] = batch.list_lengths.get(length, 0) + n
         else:
             return False
         if cells:
-            column.form_after(form, 0)
-            batch.learn_form(form, 0)
-            bag = column.admitted(
-                _bag(chain.from_iterable(map(set, samples) if presence else samples))
-            )
+            column.form_after(form)
+            batch.form = batch.form_after(form)
+            words = chain.from_iterable(map(set, samples) if presence else samples)
+            bag = column.admitted(_bag(words))
             batch.likelihood.add(bag, column.total(bag, len(cells)), y, w)
         return True
 
@@ -3437,6 +3500,9 @@ if not _MICROPYTHON:  # The rest lets C run the inner loops, at a cost in memory
     _NO_WORD = _INFINITY  # No vocabulary holds it.
     _look_up: "Callable[[Any, Any], Any]" = dict.__getitem__
 
+    class _NoShortcut(ValueError):
+        """A shortcut does not suit this model or sample."""
+
     class _Terms(dict["Word", "Any"]):
         """A cache of what each word or category adds to the scores, as a tuple of floats."""
 
@@ -3445,7 +3511,7 @@ if not _MICROPYTHON:  # The rest lets C run the inner loops, at a cost in memory
             self.labels = labels
             self.vocabulary = column.likelihood.vocabulary
             self.class_counts = [column.words_of(y) for y in labels]
-            self.takes_cells = isinstance(column, _CategoryColumn)
+            self.takes_cells = False
             self.room = room
             self.size = 0
             # A term depends only on counts, so words whose counts agree share the work.
@@ -3457,7 +3523,7 @@ if not _MICROPYTHON:  # The rest lets C run the inner loops, at a cost in memory
                 self.unseen = self.join(smoothed, 1)
 
         def __missing__(self, key: "Word") -> object:
-            # A category is looked up as it came, and so is read only the first time.
+            # A cell that is looked up as it came is read only the first time.
             w: Any = self.column.read(key) if self.takes_cells else key
             if w not in self.vocabulary:
                 return self.nothing if w is None else self.unseen
@@ -3532,7 +3598,7 @@ if not _MICROPYTHON:  # The rest lets C run the inner loops, at a cost in memory
 
         def convert(self, term: float, largest: float = LARGEST_TERM) -> float:
             if abs(term) > largest:
-                raise OverflowError
+                raise _NoShortcut
             return self.ZERO + round(term / self.UNIT)
 
         def join(self, terms: "list[Any]", count: int) -> int:
@@ -3547,7 +3613,7 @@ if not _MICROPYTHON:  # The rest lets C run the inner loops, at a cost in memory
             *lanes, n = self.layout.unpack(total.to_bytes(self.layout.size, "little"))
             ranked = sorted(lanes)
             if ranked[-1] - ranked[-2] <= self.CLOSE_CALL or n > self.MOST_TERMS:
-                raise OverflowError
+                raise _NoShortcut
             return [self.top + (lane - self.ZERO) * self.UNIT for lane in lanes], n
 
         def winners(self, totals: "Iterable[int]") -> "list[Label | None]":
@@ -3567,7 +3633,8 @@ if not _MICROPYTHON:  # The rest lets C run the inner loops, at a cost in memory
     class _Summer:
         """Sums the odds or lanes of raw text, of tokens, or of a row of categories.
 
-        For anything else, and for a term that does not fit, it raises one of the _FAULTS.
+        It raises _NoShortcut for anything else, and any of the _FAULTS for bad input or for an
+        undefined term. Either way, a plainer path has the last word.
         """
 
         def __init__(self, scorer: _Scorer, shape: "type[_Odds | _Lanes]") -> None:
@@ -3575,17 +3642,19 @@ if not _MICROPYTHON:  # The rest lets C run the inner loops, at a cost in memory
             columns: list[Any] = tally.columns
             self.form = columns[0].form if tally.names[0] is None else "rows"
             if self.form in ("text", "tokens"):
-                columns[0].require_comparable("any string")
+                columns[0].require_comparable("")  # Else it knows only ids, and must refuse words.
                 self.features = _FEATURES[columns[0].settings["features"]]
             elif set(map(type, columns)) != {_CategoryColumn}:
-                raise TypeError
+                raise _NoShortcut
             self.once_each = isinstance(columns[0], _PresenceColumn)
             room = _CACHE_BYTES // len(columns)
             self.caches = [shape(column, scorer.labels, room) for column in columns]
-            self.first: Any = self.caches[0]
-            self.term_of = self.first.__getitem__
+            for cache in self.caches:
+                cache.takes_cells = self.form == "rows"
+            self.decoder: Any = self.caches[0]  # Any of them can start a total, and read one.
+            self.term_of = self.decoder.__getitem__
             empty: list[object] = [None] * len(columns) if self.form == "rows" else [{}]
-            self.start = self.first.start(tally.classifier.scores(empty))
+            self.start = self.decoder.start(tally.classifier.scores(empty))
 
         def total(self, x: object) -> "Any":
             if self.form == "text" and type(x) is str:
@@ -3596,7 +3665,7 @@ if not _MICROPYTHON:  # The rest lets C run the inner loops, at a cost in memory
                 cells = self.tally.cells(x, False)
                 return sum(map(_look_up, self.caches, cells), self.start)
             else:
-                raise TypeError
+                raise _NoShortcut
             return sum(map(self.term_of, set(words) if self.once_each else words), self.start)
 
         def totals(self, X: "list[Any]") -> "Iterable[Any]":
@@ -3703,8 +3772,8 @@ if not _MICROPYTHON:  # The rest lets C run the inner loops, at a cost in memory
             summer = self.for_scores
             if summer:
                 try:
-                    scores, n = summer.first.scores(summer.total(x))
-                    return scores, len(summer.first.vocabulary) if summer.once_each else n
+                    scores, n = summer.decoder.scores(summer.total(x))
+                    return scores, len(summer.decoder.vocabulary) if summer.once_each else n
                 except _FAULTS:
                     pass
             return super().score(x, with_count)
@@ -3716,7 +3785,7 @@ if not _MICROPYTHON:  # The rest lets C run the inner loops, at a cost in memory
                 return self.labels[scores.index(max(scores))]
             summer = self.for_labels
             try:
-                winner = summer.first.winners([summer.total(x)])[0] if summer else None
+                winner = summer.decoder.winners([summer.total(x)])[0] if summer else None
             except _FAULTS:
                 winner = None
             return super().label(x) if winner is None else winner
@@ -3724,7 +3793,7 @@ if not _MICROPYTHON:  # The rest lets C run the inner loops, at a cost in memory
         def label_all(self, X: "Iterable[object]") -> "list[Label]":
             if type(X) is list and len(X) > 1 and self.for_labels:
                 with suppress(*_FAULTS):  # One by one, a bad sample will get its number.
-                    winners = self.for_labels.first.winners(self.for_labels.totals(X))
+                    winners = self.for_labels.decoder.winners(self.for_labels.totals(X))
                     with_care = super().label
                     return [with_care(x) if y is None else y for x, y in zip(X, winners)]
             return super().label_all(X)
@@ -3797,6 +3866,9 @@ def _train(paths: "list[str]") -> MultinomialNB:
 
 def _filter(model: MultinomialNB) -> None:
     """Label each line of the input."""
+    if not _MICROPYTHON and os.name == "posix":
+        os.set_blocking(0, True)  # On a pipe that does not wait, a pause looks like the end.
+        os.set_blocking(1, True)
     try:
         for text in _lines(sys.stdin.buffer):
             chances = model.predict_proba_one(text)
@@ -3808,10 +3880,6 @@ def _filter(model: MultinomialNB) -> None:
 
 def _main(paths: "list[str]") -> None:
     try:
-        if not _MICROPYTHON and os.name == "posix":
-            # If a pipe does not wait, a pause in the input looks like its end.
-            os.set_blocking(0, True)
-            os.set_blocking(1, True)
         if "-h" in paths or "--help" in paths:
             _print(_USAGE)
         elif paths:

@@ -24,6 +24,7 @@ import tracemalloc
 import types
 import unicodedata
 from collections import Counter, defaultdict
+from decimal import Decimal
 from email.message import EmailMessage
 from fractions import Fraction
 from functools import partial
@@ -1281,6 +1282,12 @@ def test_tune_gives_each_kind_of_column_one_value_and_leaves_the_given_models_al
     assert close(knowledge(model), knowledge(MixedNB(model.columns_).fit(rows, y)))
 
 
+def test_tune_takes_whatever_fit_takes_wherever_it_stands():
+    X, y = [[i % 3] for i in range(100)], [i % 2 for i in range(100)]
+    X[8] = ["more"]
+    assert "more" in CategoricalNB().tune(X, y).parameters(0)[0]
+
+
 def test_tune_names_a_bad_sample_by_its_place_in_x():
     rows, y = topics(100)
     for i in range(90, 100):
@@ -1308,6 +1315,9 @@ def chosen(cells):
         (list("abcd"), CategoricalNB),
         (["2", "3", "4", "5more"] * 9, CategoricalNB),
         ([None, "", nan], CategoricalNB),
+        ([Decimal(1), Decimal(2), Decimal(3)], GaussianNB),
+        (["10.0.0.1", "01.02.2020", "10.0.0.2"], CategoricalNB),
+        (["4th", "5th", "6th"] * 9, CategoricalNB),
         (["2026-01-01", "2026-01-02", "2026-01-03"], CategoricalNB),
     ],
 )
@@ -1324,6 +1334,9 @@ def test_mixed_chooses_each_columns_model(cells, kind):
         (["$5", "$6", "$7"], "$5"),
         (["5%", "6%", "7%"], "5%"),
         (["1,5", "2,5", "3"], "1,5"),
+        (["1", "2", "3", "#N/A"] * 25, "#N/A"),
+        (["1", "-", "3", "-", "5", "-"], "-"),
+        (["R$5", "R$6", "R$7"], "R$5"),
         (["39.3 mm", "41 mm", "7 mm"], " mm"),
         (["y0", "y1", " y0"], "y0"),
         ([23.5], "23.5"),
@@ -1348,7 +1361,7 @@ def test_chosen_columns_last_until_the_next_fit_and_can_be_passed_back():
     for twin in copy.copy(model), MixedNB.from_dict(model.to_dict()), MixedNB().merge(model):
         assert same(twin, model) and same(model.merge(MixedNB()), twin)
     model.columns_["kind"].alpha = 9
-    assert "CategoricalNB(alpha=9)" in repr(model)
+    assert "CategoricalNB(alpha=9)" in repr(copy.deepcopy(model))
     assert list(model.fit([["a"], ["b"]], [0, 1]).columns_) == [0]
 
 
@@ -1451,7 +1464,9 @@ def test_format_1_keeps_padded_categories_and_labels_and_has_no_coarse_column():
     assert (p_first(model, ["p "]), p_first(model, [" p"])) == approx((6 / 7, 3 / 5))
     model = NaiveBayes.from_dict(json.loads(FORMAT_1[3][0].replace('"p"', '" p"')))
     assert p_first(model, ["p"]) == p_first(model, [" p"]) == approx(6 / 7)
-    assert list(model.learn_one(["p"], "a").merge(model).parameters("a")[0]) == [2, " p"]
+    assert list(model.learn_one(["p"], "a").parameters("a")[0]) == [2, " p"]
+    merged = model.merge(copy.copy(model).fit([["p"]], ["a"]))
+    assert merged.parameters("a")[0] == {2: 1 / 5, "p": 4 / 5}
     model = NaiveBayes.from_dict(json.loads(FORMAT_1[4][0]))
     assert model.partial_fit([[0], [9]], ["c", "d"]).parameters("c")[0][1] < 1e-4
 
@@ -1623,6 +1638,14 @@ def test_a_model_that_would_not_load_is_not_saved(tmp_path):
     assert same(NaiveBayes.load(tmp_path / "m.json"), model)
 
 
+def test_a_count_that_underflows_is_left_out_and_words_that_json_would_join_are_refused(tmp_path):
+    path = tmp_path / "m.json"
+    MultinomialNB().fit([{"a": 1e-200, "b": 1}], [0], [1e-200]).save(path)
+    with pytest.raises(ValueError, match="twice"):
+        CategoricalNB().fit([[chr(0xD83D) + chr(0xDE00)], ["😀"]], [0, 1]).save(path)
+    assert list(NaiveBayes.load(path).parameters(0)) == ["a", "b"]
+
+
 def test_a_file_cut_at_any_byte_or_nested_a_million_deep_is_refused(tmp_path):
     path = tmp_path / "m.json"
     MultinomialNB().fit(["免费", "ok"], ["spam", "ham"]).save(path)
@@ -1767,6 +1790,8 @@ def test_ordinary_input_that_looks_like_a_mistake_is_not_refused():
     phrases = MultinomialNB().fit([["new york"], ["paris", "rome"]], [0, 1])
     assert phrases.learn_one(["san jose"], 0).predict([["san jose"]]) == [0]
     assert fitted(MultinomialNB).predict_one(["win", "cash", "win cash", "Eggs!"]) == "spam"
+    place = [["new york city hall"], ["a", "b"]]
+    assert MultinomialNB().fit(place, [0, 1]).forget(place[:1], [0]).classes_ == [1]
     ids = [["0", "17", "4"], ["4", "8"], ["9", "8", "8", "3"]]
     streamed = BernoulliNB().learn_one(ids[0], 0).partial_fit(ids[1:], [1, 1])
     assert same(streamed, BernoulliNB().fit(ids, [0, 1, 1]))
@@ -1805,6 +1830,14 @@ def token_lists():
 
 def rich():
     return MultinomialNB(features="rich").fit(*MAIL)
+
+
+def letters():
+    return MultinomialNB(features="letters").fit(*MAIL)
+
+
+def automatic():
+    return MixedNB().fit(csv.reader(["hi,Oslo", "yo,Lima"]), [0, 1])
 
 
 def named():
@@ -1867,6 +1900,10 @@ REFUSALS = {
         (lambda m: m.fit([["hi", "do you want to win a free prize"]], [0]), "looks like a text"),
         (lambda m: m.fit([{"text": "win"}], [0]), "frame['text']"),
         (lambda m: m.fit([["1", "0", "1"]], [0]), "float()"),
+        (lambda m: m.fit([["True", "False"], ["False", "True"]], [0, 1]), "CategoricalNB"),
+        (lambda m: m.fit(csv.reader(["hi", "see you at noon", "a, b"]), [0, 1, 1]), "like a text"),
+        (lambda m: m.predict([datetime.date(2000, 1, 1)]), "whole text", "datetime.date"),
+        (lambda m: m.fit(["a", "b"], [0, 1], [1]), "sample_weight has 1 items but X has more"),
         (lambda m: m.fit([["3", "0", "2.5"], ["1", "7", ""]] * 9, [0, 1] * 9), "float()"),
         (lambda m: m.fit(["a", "b", "c"], ["ham", "spam", "spam\n"]), "sample 2", "strip()"),
         (lambda m: m.learn_one("a", " spam"), "'spam'", "' spam'"),
@@ -1933,6 +1970,11 @@ REFUSALS = {
         (lambda m: m.learn_one(["see you at the bank"], 0), "looks like a text"),
     ],
     rich: [(lambda m: m.predict([["win cash"]]), "plain string")],
+    letters: [(lambda m: m.predict([["win cash"]]), "plain string")],
+    automatic: [
+        (lambda m: m.learn_one(["hi", " there", "Oslo"], 0), "extra columns [2]"),
+        (lambda m: m.predict([["7", "hi", "Oslo"]]), "extra columns [2]"),
+    ],
     named: [
         (
             lambda m: m.predict([{"Age": "1", "town": 1}]),
@@ -2281,7 +2323,7 @@ def test_the_cache_is_bounded_and_a_text_too_long_for_lanes_is_still_right(monke
     monkeypatch.setattr(naive_bayes, "_CACHE_BYTES", 50_000)
     expected = PLAIN.NaiveBayes.from_dict(model.to_dict())
     assert model.predict(X[:-1]) == expected.predict(X[:-1])
-    assert len(model._tally.scorer.for_labels.first) < 50
+    assert len(model._tally.scorer.for_labels.decoder) < 50
     (scores,) = model.predict_joint_log_proba(X[-1:])
     assert close(scores, expected.predict_joint_log_proba([{"w7": 700_000}])[0])
 
@@ -2342,7 +2384,7 @@ def tour(model, X, y, name):
 texts = ["WIN 免费大奖 🎁", "ВЫИГРАЙ Приз win", "Déjeuner À midi", "明天开会 привет", "à 明天 win"]
 y = ["垃圾🎁", "垃圾🎁", "ham", "ham", "ham"]
 rows = [{"n": n, "c": c, "t": t}
-        for n, c, t in zip([1, "2.5", "NA", 4, 6], [True, "é", "", 2, 2], texts)]
+        for n, c, t in zip([1, "2.5", "NA", 4, 6], [True, "é\\xa0", "", 2, 2], texts)]
 results = [tour(make(), texts, y, make.__name__)
            for make in (MultinomialNB, BernoulliNB, ComplementNB)]
 results.append(tour(MultinomialNB(0.5), [[1, 0], [2, 1], [0, 3], [1, 1]], [0, 0, 1, 1], "v"))
@@ -2350,14 +2392,14 @@ results.append(tour(GaussianNB(), [[1, 5], [2, 5], [4, 5], [5, None]], [0, 0, 1,
 results.append(tour(CategoricalNB(), [[row["c"]] for row in rows], [True] * 2 + [False] * 3, "c"))
 columns = {"n": GaussianNB(), "c": CategoricalNB(), "t": BernoulliNB()}
 results.append(tour(MixedNB(columns, priors="uniform"), rows, y, "m"))
-many = [{"n": i % 7 + i % 2, "c": "pqr"[i % 3], "t": "Winners %d! %s" % (i, texts[i % 5])}
+many = [{"n": i % 7 + i % 2, "c": "pqr"[i % 3], "t": "Winners %d! ५०० %s" % (i, texts[i % 5])}
         for i in range(60)]
 labels = [i % 5 < 2 for i in range(60)]
 results.append(MixedNB().tune(many, labels).predict_proba(many[:3]))
 for features in "rich", "letters":
     model = MultinomialNB(features=features).tune([row["t"] for row in many], labels)
     results.append([model.alpha, sorted(model.parameters(True).items())[::9]])
-for cell in ".", "e5", "+.", "_1", "1__0", "1_0", ".5", "5.", "-1E2", "nan", "inf":
+for cell in ".", "e5", "+.", "_1", "1__0", "1._5", "1e_5", "1_0", "\\xa02", ".5", "-1E2", "inf":
     try:
         results.append(GaussianNB().fit([[cell]], [0]).parameters(0)[0])
     except ValueError as error:
@@ -2532,12 +2574,18 @@ def test_the_program_fails_if_its_last_line_is_cut_short(command, tmp_path):
 
 @pytest.fixture
 def board(run, tmp_path):
-    """Run code on the board's build, from the compiled module."""
-    (tmp_path / "nb_method.py").write_text(METHOD, encoding="utf-8")
-    for name in "naive_bayes.py", "nb_method.py":
-        run("board-mpy-cross", name)
-        (tmp_path / name).unlink()
-    return lambda code, kb=2000: run("board-python", "-X", f"heapsize={kb}K", "-c", code)
+    """Run code on the board's build, from the compiled module or the README's cuts of it."""
+    for command in re.findall("^sed .*", README.read_text(encoding="utf-8"), re.MULTILINE):
+        run("bash", "-c", command)
+    run("board-mpy-cross", "nb_method.py")
+    (tmp_path / "nb_method.py").unlink()
+    (tmp_path / "naive_bayes.py").rename(tmp_path / "whole.py")
+
+    def board(code, kb=2000, source="whole.py"):
+        run("board-mpy-cross", source, "-o", "naive_bayes.mpy")
+        return run("board-python", "-X", f"heapsize={kb}K", "-c", code)
+
+    return board
 
 
 BOARD_TOUR = """
@@ -2635,12 +2683,13 @@ for line in open("new.txt"):
     print(model.predict_one(line))
 model.learn_one(line, "ham").save("model.json")""",
         104,
+        "lean.py",
     ).split() == model.predict(X[2000:])
     assert same(NaiveBayes.load(tmp_path / "model.json"), model.learn_one(X[-1], "ham"))
 
 
 def test_a_board_that_runs_out_of_memory_keeps_a_whole_model(board, tmp_path):
-    for kb in range(100, 130, 3):
+    for kb in range(106, 136, 3):
         learnt = int(
             board(
                 """
@@ -2773,14 +2822,7 @@ for i, line in enumerate(open("train.txt")):
     right += i >= 500 and model.predict_one(buckets(text)) == label
     model.learn_one(buckets(text), label)
 print(right)"""
-    assert int(board(BUCKETS + stream, 104).split()[-1]) >= 97
-
-
-def test_the_readmes_command_cuts_out_the_method(tmp_path):
-    command = re.search("^sed .*?py > \\S+", README.read_text(encoding="utf-8"), re.MULTILINE)[0]
-    shutil.copy(MODULE, tmp_path)
-    subprocess.run([program("bash"), "-c", command], cwd=tmp_path, check=True)
-    assert (tmp_path / "nb_method.py").read_text(encoding="utf-8").strip() == METHOD.strip()
+    assert int(board(BUCKETS + stream, 104, "lean.py").split()[-1]) >= 97
 
 
 def letter(sender, subject, body, charset="utf-8"):

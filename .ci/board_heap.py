@@ -6,6 +6,7 @@ BOARD_DIR is what build-board made. CORPUS is as for benchmark.py, with two clas
 """
 
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -55,12 +56,13 @@ JOBS = {
 
 
 def prepare(folder, board, data):
-    source = (ROOT / "naive_bayes.py").read_text(encoding="utf-8")
-    method = source[: source.index("\n# ==== End of the method")]
-    for name, code in {"naive_bayes.py": source, "nb_method.py": method}.items():
-        (folder / name).write_text(code, encoding="utf-8")
-        subprocess.run([board / "mpy-cross", name], cwd=folder, check=True)
-        (folder / name).unlink()
+    """Make the data, and the README's cuts of the module."""
+    shutil.copy(nb.__file__, folder)
+    for command in re.findall("^sed .*", README, re.MULTILINE):
+        subprocess.run(command, shell=True, cwd=folder, check=True)
+    subprocess.run([board / "mpy-cross", "nb_method.py"], cwd=folder, check=True)
+    (folder / "nb_method.py").unlink()
+    (folder / "naive_bayes.py").rename(folder / "whole.py")
     nb.MultinomialNB().fit(data.X, data.y).prune(300).save(folder / "model.json")
     for name, X, y in ("train.txt", data.X, data.y), ("test.txt", data.test_X, data.test_y):
         lines = [f"{label}\t{' '.join(text.split())}\n" for text, label in zip(X, y)]
@@ -83,9 +85,12 @@ def main():
     board = Path(sys.argv[1]).resolve()
     with tempfile.TemporaryDirectory() as name:
         prepare(Path(name), board, load(sys.argv[2]))
-        for job, code in JOBS.items():
-            kb, printed = least_heap(Path(name), board, code)
-            print(f"{job:30}{kb:4} KB  {printed}", flush=True)
+        for source in "whole.py", "lean.py":
+            compiler = [board / "mpy-cross", source, "-o", "naive_bayes.mpy"]
+            subprocess.run(compiler, cwd=name, check=True)
+            for job, code in JOBS.items():
+                kb, printed = least_heap(Path(name), board, code)
+                print(f"{source:10}{job:30}{kb:4} KB  {printed}", flush=True)
 
 
 if __name__ == "__main__":
