@@ -423,6 +423,7 @@ class _Gaussian(_Likelihood):
 #     Speed            quicker versions that replace plain ones; the module works without it
 #     The program      a spam filter for the command line
 
+import io
 import json
 import os
 import sys
@@ -490,8 +491,11 @@ if _MICROPYTHON:
     )
 
     def _characters(text: str) -> "Iterable[str]":
-        """Yield each character. A plain loop would leave each new one in memory for good."""
+        """Yield each character. A plain loop keeps each new one for good, so suits only ASCII."""
         data = text.encode()
+        if len(data) == len(text):
+            yield from text
+            return
         start = 0
         for end in range(1, len(data) + 1):
             if end == len(data) or not 0x80 <= data[end] < 0xC0:  # not in mid-character
@@ -2836,12 +2840,12 @@ def tokenize(text: str) -> "list[str]":
 
 
 def _tokens(text: str) -> "list[str]":
-    spaced = bytearray()
+    spaced = io.StringIO()
     previous = " "
     for char in _characters(_fold(text)):
-        spaced.extend(_spaced(char, previous).encode())
+        spaced.write(_spaced(char, previous))
         previous = char
-    return spaced.decode().split()
+    return spaced.getvalue().split()
 
 
 def _visible(text: str) -> str:

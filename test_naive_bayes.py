@@ -126,7 +126,7 @@ def close(a, b):
         return a.keys() == b.keys() and all(close(a[key], b[key]) for key in a)
     if isinstance(a, (list, tuple)):
         return len(a) == len(b) and all(map(close, a, b))
-    if isinstance(a, float) or isinstance(b, float):
+    if None not in (a, b) and (isinstance(a, float) or isinstance(b, float)):
         return math.isclose(a, b, rel_tol=1e-9, abs_tol=1e-9)
     return a == b
 
@@ -1082,15 +1082,15 @@ def assert_all_or_nothing(model, change, X, lines=None):
         return twin
 
     before, after = state(fresh(), X), state(change(fresh()), X)
-    assert before != after
+    assert not close(before, after)
     outcomes = set()
     for line in lines or range(1, 10**6):
         twin = fresh()
         error = MemoryError if line % 2 else KeyboardInterrupt
         stopped = stopped_at(line, error, partial(change, twin))
         outcome = state(twin, X)
-        assert outcome in (before, after), line
-        outcomes.add(outcome == after)
+        assert close(outcome, before) or close(outcome, after), line
+        outcomes.add(close(outcome, after))
         if not stopped:
             break
     assert outcomes == {False, True}

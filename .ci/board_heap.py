@@ -70,15 +70,14 @@ def prepare(folder, board, data):
 
 
 def least_heap(folder, board, code):
-    """Return the size in KB from which the job worked three times running, and what it printed."""
-    streak = 0
-    for kb in range(8, 300, 2):
+    """Return the size in KB below which the job first fails, and what it printed at that size."""
+    result = None
+    for kb in range(130, 0, -2):
         command = [board / "micropython", "-X", f"heapsize={kb}K", "-c", code]
         done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-        streak = streak + 1 if done.returncode == 0 else 0
-        if streak == 3:
-            return kb - 4, done.stdout.strip()
-    sys.exit(done.stdout + done.stderr)
+        if done.returncode:
+            return result or sys.exit(done.stdout + done.stderr)
+        result = kb, done.stdout.strip()
 
 
 def main():
