@@ -3309,14 +3309,6 @@ if not _MICROPYTHON:  # The rest lets C run the inner loops, at a cost in memory
     def _all_strings(items: "Iterable[object]") -> bool:
         return {str}.issuperset(map(type, items))
 
-    def _tidy_numbers(cells: "Iterable[Any]") -> "list[float] | None":
-        """Return cells as floats, unless any is missing, bad or too large."""
-        try:
-            numbers = list(map(float, cells))
-        except _FAULTS:
-            return None
-        return numbers if hypot(*numbers) <= _LIMIT else None
-
     def _quick_entries(
         vocabulary: "list[Word]", bags: "Iterable[Bag]"
     ) -> "Iterator[tuple[Iterable[int], Iterable[float]]]":
@@ -3343,8 +3335,12 @@ if not _MICROPYTHON:  # The rest lets C run the inner loops, at a cost in memory
 
         def read(self, x: object, batch: "_Tally | None" = None) -> "Sequence[object]":
             if self.all_numbers and type(x) in (list, tuple, dict):
-                numbers = _tidy_numbers(self.cells(x, batch is not None))
-                if numbers:
+                cells: Sequence[Any] = self.cells(x, batch is not None)
+                try:
+                    numbers = list(map(float, cells))
+                except _FAULTS:
+                    numbers = []
+                if numbers and hypot(*numbers) <= _LIMIT:  # None is missing, bad or too large.
                     return numbers
             return super().read(x, batch)
 
@@ -3430,14 +3426,22 @@ if not _MICROPYTHON:  # The rest lets C run the inner loops, at a cost in memory
     # Each of these counts many cells of one class into a batch's column, or returns False.
 
     def _count_numbers(
-        column: _NumberColumn, batch: _NumberColumn, cells: "Sequence[object]", y: "Label", w: float
+        column: _NumberColumn, batch: _NumberColumn, cells: "Sequence[Any]", y: "Label", w: float
     ) -> bool:
-        xs = _tidy_numbers(cells) or [x for x in map(_number, cells) if x is not None]
+        try:
+            xs = tuple(map(float, cells))
+        except _FAULTS:
+            xs = ()
+        if not xs or not abs(sum(xs)) < _INFINITY:  # A cell is missing or bad.
+            xs = tuple(x for x in map(_number, cells) if x is not None)
         if not xs:
             return True
         n = len(xs)
         mean = sum(xs) / n
-        deviation = dist(xs, [mean] * n) / n**0.5
+        radius = dist(xs, (mean,) * n)
+        if abs(mean) + radius > _LIMIT:
+            return False
+        deviation = radius / n**0.5
         if deviation <= 1e-6 * abs(mean):  # So little may be only the rounding of the mean.
             if min(xs) < max(xs):
                 return False
@@ -3523,8 +3527,7 @@ if not _MICROPYTHON:  # The rest lets C run the inner loops, at a cost in memory
             self.by_class: dict[float, dict[tuple[int, float | None], float]] = {}
             self.nothing = self.unseen = self.join([self.convert(0.0)] * len(labels), 0)
             if column.likelihood.has_vote(_NO_WORD):
-                smoothed = [self.convert(column.effect(_NO_WORD, 1, y)) for y in labels]
-                self.unseen = self.join(smoothed, 1)
+                self.unseen = self.ask(_NO_WORD)
 
         def __missing__(self, key: "Word") -> object:
             # A cell that is looked up as it came is read only the first time.
@@ -3539,13 +3542,19 @@ if not _MICROPYTHON:  # The rest lets C run the inner loops, at a cost in memory
             counts = tuple([each.get(w) for each in self.class_counts])
             terms = self.by_counts.get(counts)
             if terms is None:
-                terms = self.by_counts[counts] = self.work_out(w, counts)
+                terms = self.ask(w) if len(counts) <= 2 else self.ask_sparingly(w, counts)
+                self.by_counts[counts] = terms
+                self.size += 16 * len(counts)
             self[key] = terms
             self.size += 100
             return terms
 
-        def work_out(self, w: "Word", counts: "Sequence[float | None]") -> object:
-            """Ask the likelihood for those of a word's terms that no other word has had."""
+        def ask(self, w: "Word") -> object:
+            """Ask the likelihood for all of a word's terms."""
+            return self.join([self.convert(self.column.effect(w, 1, y)) for y in self.labels], 1)
+
+        def ask_sparingly(self, w: "Word", counts: "Sequence[float | None]") -> object:
+            """Ask only for those of a word's terms that no other word has had."""
             # Only a complement's terms depend on the word's count in the other classes.
             n_w = self.vocabulary[w] if isinstance(self.column.likelihood, _Complement) else 0
             known = self.by_class.setdefault(n_w, {})
@@ -3555,7 +3564,6 @@ if not _MICROPYTHON:  # The rest lets C run the inner loops, at a cost in memory
                     if terms[k] is None:
                         terms[k] = known[k, counts[k]] = self.convert(self.column.effect(w, 1, y))
                         self.size += 150
-            self.size += 16 * len(terms)
             return self.join(terms, 1)
 
         def convert(self, term: float) -> float:
@@ -3598,6 +3606,7 @@ if not _MICROPYTHON:  # The rest lets C run the inner loops, at a cost in memory
             self.layout = Struct(f"<{len(labels) + 1}Q")
             self.zeros = int.from_bytes(self.layout.pack(*[self.ZERO] * len(labels), 0), "little")
             self.top = 0.0
+            self.default = labels[0]  # the label if no word has a vote
             super().__init__(column, labels, room)
 
         def convert(self, term: float, largest: float = LARGEST_TERM) -> float:
@@ -3610,6 +3619,7 @@ if not _MICROPYTHON:  # The rest lets C run the inner loops, at a cost in memory
 
         def start(self, baselines: "list[float]") -> int:
             self.top = max(baselines)
+            self.default = self.labels[baselines.index(self.top)]
             lanes = [self.convert(each - self.top, self.LARGEST_BASELINE) for each in baselines]
             return self.join(lanes, 0) + self.zeros
 
@@ -3631,7 +3641,7 @@ if not _MICROPYTHON:  # The rest lets C run the inner loops, at a cost in memory
                 if ranked[-1] - ranked[-2] > self.CLOSE_CALL and lanes[-1] <= self.MOST_TERMS:
                     winners.append(self.labels[lanes.index(ranked[-1])])
                 else:
-                    winners.append(None)
+                    winners.append(None if lanes[-1] else self.default)
             return winners
 
     class _Summer:
