@@ -1945,6 +1945,8 @@ class _WordColumn(_CountColumn):
         """Return the form that learning another would give. Only tokens and text may mix."""
         if self.form in ("", form):
             return form
+        if (form, self.form) == ("text", "tokens"):
+            self.require_comparable("text")  # Text cannot join word ids.
         if (form, self.form) in (("text", "tokens"), ("tokens", "text")):
             return "text"
         raise self.wrong_form(form)
@@ -2205,7 +2207,8 @@ def _items(X: "Any") -> "Iterable[object]":
     X = _plain(X)
     if isinstance(X, _SCALARS + (bytes,)) or hasattr(X, "keys"):
         raise ValueError(
-            f"expected many items, but got {_show(X)}: put it in a list, or use a _one method"
+            f"expected many items, but got {_show(X)}: "
+            "pass the samples or labels themselves, in a list, or use a _one method"
         )
     items: Iterable[object] = X
     return items
@@ -2273,9 +2276,11 @@ def _sample(x: "Any") -> object:
         return x
     if isinstance(x, (list, tuple)):
         return list(x)
-    if hasattr(x, "tocsr"):
-        (row,) = _items(x)
-        return row
+    if not _MICROPYTHON and (hasattr(x, "tocsr") or hasattr(type(x), "columns")):
+        rows = list(_items(x))
+        if len(rows) != 1:
+            raise ValueError(f"expected one sample, but got a table of {len(rows)}: pass one row")
+        return _sample(rows[0])
     if hasattr(x, "keys"):
         return dict(x)
     x = _plain(x)
@@ -2285,7 +2290,8 @@ def _sample(x: "Any") -> object:
     try:
         cells = iter(x)
     except TypeError:
-        raise ValueError(why + _show(x) + ": put a lone cell in a list, or drop it") from None
+        mend = ": drop it, or give '' for no text" if _missing(x) else ": put a lone cell in a list"
+        raise ValueError(why + _show(x) + mend) from None
     return set(cells) if isinstance(x, (set, frozenset)) else list(cells)
 
 
@@ -2299,7 +2305,7 @@ def _row(x: object) -> "dict[Name, object]":
     if None in row:  # This is where csv.DictReader puts them.
         raise ValueError(
             f"the row has more cells than the header, leaving {_show(row[None])}: "
-            "put quotes round any cell that holds a comma"
+            "quote any cell that holds a comma, and end no row with one"
         )
     return row
 
@@ -2624,7 +2630,7 @@ def _choose_columns(samples: "Sequence[Sample]") -> "dict[Word, NaiveBayes]":
                 )
             models[name] = _choose_model(cells)
         except ValueError as error:
-            raise _in_column(name, str(error) + ", or give MixedNB its columns") from None
+            raise _in_column(name, str(error) + ", or give MixedNB each column to use") from None
     return models
 
 
@@ -3866,7 +3872,7 @@ def _train(paths: "list[str]") -> MultinomialNB:
             with open(path, "rb") as file:
                 messages = [line for line in _lines(file) if line.strip()]
         except UnicodeError:
-            raise ValueError(f"{path}: not UTF-8, so save it again as that") from None
+            raise ValueError(f"{path}: not UTF-8: save it as UTF-8") from None
         except OSError as error:
             raise ValueError(f"{path}: {error}") from None
         if not messages:
@@ -3889,7 +3895,7 @@ def _filter(model: MultinomialNB) -> None:
             label = max(model.classes_, key=lambda y: chances[y])
             _print(f"{label}\t{chances[label]:.4f}\t{text}")
     except UnicodeError:
-        raise ValueError("input: not UTF-8, so save it again as that") from None
+        raise ValueError("input: not UTF-8: save it as UTF-8") from None
 
 
 def _main(paths: "list[str]") -> None:

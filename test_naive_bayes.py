@@ -1832,6 +1832,10 @@ def rich():
     return MultinomialNB(features="rich").fit(*MAIL)
 
 
+def word_ids():
+    return MultinomialNB().fit([{7: 1}, {9: 2}], [0, 1])
+
+
 def letters():
     return MultinomialNB(features="letters").fit(*MAIL)
 
@@ -1970,6 +1974,7 @@ REFUSALS = {
         (lambda m: m.learn_one(["see you at the bank"], 0), "looks like a text"),
     ],
     rich: [(lambda m: m.predict([["win cash"]]), "plain string")],
+    word_ids: [(lambda m: m.learn_one("raw text", 0), "learnt only numbers")],
     letters: [(lambda m: m.predict([["win cash"]]), "plain string")],
     automatic: [
         (lambda m: m.learn_one(["hi", " there", "Oslo"], 0), "extra columns [2]"),
@@ -2196,6 +2201,14 @@ def test_a_frame_of_one_text_column_is_refused_with_the_mend():
     refused(model, lambda: model.fit(frame[["text"]], MAIL[1]), "frame['text']")
     refused(model, lambda: model.predict(frame[["text"]].values), "plain string")
     assert model.predict(frame["text"]) == MAIL[1]
+
+
+@pytest.mark.parametrize("package", ["pandas", "polars"])
+def test_a_frame_of_one_row_is_one_sample(package):
+    model, (X, _) = fitted(mixed), EXAMPLES[mixed]
+    frame = pytest.importorskip(package).DataFrame(X)
+    assert model.predict_proba_one(frame[:1]) == model.predict_proba_one(X[0])
+    refused(model, lambda: model.predict_one(frame), "table of 4")
 
 
 # ==== The structure: the method runs alone, and the Speed section changes no answer ===============
@@ -2860,12 +2873,19 @@ def test_the_readmes_mail_filter_gives_three_verdicts_and_takes_a_correction(mai
     assert mail_filter.verdict(b"Odd: \xff\nContent-Type: text/plain; charset=x\n") == "unsure"
     odd = letter("new@example.net", "Pills", "cheap pills, by post, from abroad")
     assert mail_filter.verdict(odd) != "spam"
-    mail_filter.correct(odd, is_spam=True)
+    mail_filter.correct(odd, "spam")
     assert mail_filter.verdict(odd) == "spam"
+    Path("one.eml").write_bytes(odd)
+    for mistake in (
+        lambda: mail_filter.correct(odd, "Ham"),
+        lambda: mail_filter.train("spam", "one.eml"),
+    ):
+        with pytest.raises(ValueError, match="'Ham'|not an mbox"):
+            mistake()
 
 
 def test_corrections_made_at_once_all_survive(mail_filter):
-    code = "import mail_filter\nfor _ in range(25): mail_filter.correct(b'Subject: hi', True)"
+    code = "import mail_filter\nfor _ in range(25): mail_filter.correct(b'Subject: hi', 'spam')"
     writers = [subprocess.Popen([sys.executable, "-c", code]) for _ in range(2)]
     assert [writer.wait() for writer in writers] == [0, 0]
     assert NaiveBayes.load("mail.json").to_dict()["samples"] == [30, 80]

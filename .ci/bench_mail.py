@@ -138,8 +138,7 @@ def compare(mail_filter, learnt, tested):
         print(f"our verdicts on {label}: {', '.join(tallies)}")
     megabytes = os.path.getsize("mail.json") / 1e6
     verdict = median_seconds(mail_filter["verdict"], [[raw] for raw in messages[:TIMED]])
-    corrections = [(raw, label == "spam") for raw, label in tested[:TIMED]]
-    correction = median_seconds(mail_filter["correct"], corrections)  # Last, since it learns.
+    correction = median_seconds(mail_filter["correct"], tested[:TIMED])  # Last, since it learns.
     print(f"model {megabytes:.1f} MB; a verdict {verdict:.2f} s; a correction {correction:.2f} s")
 
 
