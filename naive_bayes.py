@@ -1241,7 +1241,10 @@ class _Tally:
         """Hand a model's settings to the method's objects, unless they have them already."""
         if self.configured and settings == self.settings:
             return
-        by_name = dict(settings.get("columns") or [(name, settings) for name in self.names])
+        if settings.get("columns"):  # In a MixedNB, each column has its own.
+            by_name = dict(settings["columns"])
+        else:
+            by_name = dict.fromkeys(self.names, settings)
         if self.columns and self.settings:
             self.require_same_columns(by_name)
         self.configured = False
@@ -1986,7 +1989,8 @@ class _WordColumn(_CountColumn):
             new = [str(w) for w in tokens if w not in self.likelihood.vocabulary]
             _require_no_texts(new, lengths, first_batch=not self.form)
             if not self.form and len(lengths) == 1:
-                _require_no_numerals(tokens, *list(lengths.items())[0])
+                (length,) = lengths
+                _require_no_numerals(tokens, int(length), rows=lengths[length])
 
     def backup(self, y: "Label", words: "Collection[Word]") -> "Undo":
         undo_counts = super().backup(y, words)
@@ -2484,14 +2488,14 @@ def _require_no_texts(tokens: "list[str]", lengths: "Bag", first_batch: bool) ->
             )
 
 
-def _require_no_numerals(tokens: "Bag", length: "Word", rows: float) -> None:
+def _require_no_numerals(tokens: "Bag", length: int, rows: float) -> None:
     """Refuse the tokens of lists that all have one length, if they are really rows of counts."""
     numbers = [_as_float(token) for token in tokens]
     numerals = sum([n for number, n in zip(numbers, tokens.values()) if number is not None])
     mostly_numerals = 3 * numerals > 2 * sum(tokens.values())  # A header row may be among them.
     # Lists of word ids differ in length, and seldom repeat an id as a lone row does its zeros.
     table = rows > 1 and length != 1
-    lone_row = 0 in numbers and 3 * len(tokens) <= int(length)
+    lone_row = 0 in numbers and 3 * len(tokens) <= length
     binary = bool(numbers) and all(number in (0, 1) for number in numbers)
     answers = _sorted({str(token).lower() for token in tokens}) if table else []
     yes_or_no = answers in (["false", "true"], ["no", "yes"], ["n", "y"])
@@ -2561,7 +2565,10 @@ def _hold_out(samples: "Sequence[Sample]") -> "tuple[list[Sample], list[Sample]]
     held_out: list[Sample] = []
     for sample, y in zip(samples, labels):
         seen[y] = seen.get(y, 0) + 1
-        (rest if seen[y] % k else held_out).append(sample)
+        if seen[y] % k == 0:
+            held_out.append(sample)
+        else:
+            rest.append(sample)
     if len(held_out) < _FEWEST_TO_JUDGE_BY or len(seen) < 2:
         return list(samples), []
     return rest, held_out
@@ -3014,10 +3021,10 @@ def _rebuild(cls: "type[Self]", saved: "Data") -> "Self":
     columns = {each["name"]: each for each in _stored_list(saved["columns"])}
     if not labels and not columns:
         return model
-    is_table = not isinstance(model, _WordModel)
-    tally = model._new_tally(
-        [_key(name, "a column's name") for name in columns] if is_table else [None]
-    )
+    if isinstance(model, _WordModel):
+        tally = model._new_tally([None])
+    else:
+        tally = model._new_tally([_key(name, "a column's name") for name in columns])
     if not columns or set(tally.names) != set(columns) or len(columns) != len(saved["columns"]):
         raise ValueError(f"its columns, {_show(list(columns))}, do not suit its settings")
     # Format 1 may hold labels that differ only in padding, so they skip the check for that.
