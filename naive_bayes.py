@@ -587,7 +587,7 @@ if _MICROPYTHON:
         if gc.mem_alloc() > gc.mem_free():  # type: ignore[attr-defined]
             gc.collect()
 
-    def _exists(path: str) -> bool:
+    def _exists(path: "Path") -> bool:
         try:
             os.stat(path)
         except OSError:
@@ -602,7 +602,7 @@ if _MICROPYTHON:
         """
         unfinished = f"{path}.tmp"
         finished = f"{path}.done"
-        if _exists(finished):  # An earlier save was cut short, and this may be the only copy.
+        if _file_to_read(path) == finished:  # A save was cut short, and this is the only copy.
             os.rename(finished, path)
         with open(unfinished, "wb") as file:
             for piece in _json_pieces(data):
@@ -612,7 +612,7 @@ if _MICROPYTHON:
 
     def _file_to_read(path: "Path") -> "Path":
         finished = f"{path}.done"
-        return finished if _exists(finished) else path
+        return finished if _exists(finished) and not _exists(path) else path
 
 else:  # Python's own. Its _fold is under "Tokens", and its writing of files under "Saving".
     import unicodedata

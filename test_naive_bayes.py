@@ -2724,6 +2724,14 @@ print(i)""",
         assert same(NaiveBayes.load(tmp_path / "m.json"), expected)
 
 
+def test_a_model_copied_to_a_board_wins_over_one_left_by_a_power_cut(board, tmp_path):
+    load = "from naive_bayes import *; print(NaiveBayes.load('m.json').classes_[0])"
+    MultinomialNB().fit(["a"], ["left"]).save(tmp_path / "m.json.done")
+    assert board(load) == "left\n"
+    MultinomialNB().fit(["a"], ["copied"]).save(tmp_path / "m.json")
+    assert board(load) == "copied\n"
+
+
 POWER_CUTS = """
 import os, sys, vfs
 from naive_bayes import *
