@@ -114,13 +114,17 @@ class _Classifier:
         return _settle_ties(scores)
 
     def predict(self, x: "Sequence[object]") -> "Label":
-        """Return the label with the highest score. A tie goes to the one that sorts first."""
-        scores = self.scores(x)
-        return self.classes()[scores.index(max(scores))]
+        """Return the most probable label."""
+        return _winner(self.classes(), self.scores(x))
 
     def posterior(self, x: "Sequence[object]") -> "dict[Label, float]":
         """Return P(y | x) for each class."""
         return dict(zip(self.classes(), map(exp, _log_posterior(self.scores(x)))))
+
+
+def _winner(labels: "Sequence[Label]", scores: "list[float]") -> "Label":
+    """Return the label with the highest score. A tie goes to the first."""
+    return labels[scores.index(max(scores))]
 
 
 def _log_posterior(scores: "Sequence[float]") -> "list[float]":
@@ -540,10 +544,12 @@ if _MICROPYTHON:
         if isinstance(value, str):
             value = _strip(value)
             mantissa = value.lower().split("e")[0]
-            parts = value.split("_")
-            joints = [before[-1:] + after[:1] for before, after in zip(parts, parts[1:])]
-            if not mantissa.strip("+-.") or any(len(j) < 2 or not j.isdigit() for j in joints):
+            if not mantissa.strip("+-."):
                 raise ValueError(value)
+            parts = value.split("_")
+            for before, after in zip(parts, parts[1:]):  # An underscore stands between digits.
+                if not (before[-1:].isdigit() and after[:1].isdigit()):
+                    raise ValueError(value)
         return float(value)
 
     def _float_text(number: float) -> str:
@@ -1303,7 +1309,7 @@ class _Tally:
         return values
 
     def label(self, value: object) -> "Label":
-        """Return a label as it was first spelt, so True for 1. Refuse one that clashes."""
+        """Return a label as it was first spelt: if 1 is known, True gives 1. Refuse a clash."""
         label = _label(value)
         known = self.spellings.get(_trimmed(label))
         if known is not None and known in self.samples:
@@ -1527,8 +1533,7 @@ class _Scorer:
         return self.scores(values), self.count_terms(values) if with_count else 0
 
     def label(self, x: object) -> "Label":
-        scores = self.scores(self.tally.read(x))
-        return self.labels[scores.index(max(scores))]
+        return _winner(self.labels, self.scores(self.tally.read(x)))
 
     def label_all(self, X: "Iterable[object]") -> "list[Label]":
         return _each(self.label, X)
@@ -2195,9 +2200,11 @@ def _items(X: "Any") -> "Iterable[object]":
     """Return the items of any container."""
     if not _MICROPYTHON:
         if hasattr(X, "tocsr"):  # SciPy's sparse matrices
-            _vector_form(X.shape[-1])  # Refuse one that is too wide, before converting it.
-            X = X.reshape(-1, X.shape[-1]).tocsr().tolil()
-            return (_Sparse(dict(zip(*row)), X.shape[1]) for row in zip(X.rows, X.data))
+            width = X.shape[-1]
+            _vector_form(width)  # Refuse one that is too wide, before converting it.
+            matrix = X.reshape(-1, width).tocsr().tolil()  # This sums any repeated entries.
+            entries = zip(matrix.rows, matrix.data)
+            return (_Sparse(dict(zip(positions, counts)), width) for positions, counts in entries)
         if hasattr(type(X), "columns"):  # pandas, Polars, PyArrow
             names = list(X.column_names if hasattr(type(X), "column_names") else X.columns)
             if len(set(names)) < len(names):
@@ -2251,7 +2258,7 @@ def _samples(
         weighted = _zip(pairs, _items(weights), "sample_weight")
     for i, ((x, label), given) in enumerate(weighted):
         try:
-            weight = _amount(_only_cell(given), "a weight")
+            weight = 1 if weights is None else _amount(_only_cell(given), "a weight")
             if not weight:
                 continue
             sample = (i, _sample(x), label, weight)
@@ -2601,8 +2608,10 @@ def _searches(models: "list[NaiveBayes]") -> "list[tuple[list[NaiveBayes], str, 
     """Return (all the models of one kind, a setting of theirs, its values), in the order to try."""
     searches: list[tuple[list[NaiveBayes], str, Sequence[float]]] = []
     for name, grid in _GRIDS:
-        for kind in sorted({model._TYPE for model in models if name in model._SETTINGS}):
-            searches.append(([model for model in models if kind == model._TYPE], name, grid))
+        kinds = {model._TYPE for model in models if name in model._SETTINGS}
+        for kind in sorted(kinds):
+            group = [model for model in models if kind == model._TYPE]
+            searches.append((group, name, grid))
     return searches
 
 
@@ -2682,15 +2691,18 @@ def _require_no_spoilt_numbers(numbers: "list[Word]", texts: "list[str]") -> Non
     if dressed and 2 * len(stray) < cells:
         raise ValueError(f"{_show(min(dressed))} is not a plain number: write it as in 1200.5")
     # "39 mm" and "41 mm" are numbers, but a few such values, like "4th" and "5th", are categories.
-    unit, *other_units = {text.lstrip("+-").lstrip("0123456789., ") for text in spellings}
-    varied = len(spellings) > min(_COARSE, cells // 2)
-    if varied and not other_units and len(spellings) > 1 and len(unit.split()) == 1:
+    endings = [text.lstrip("+-").lstrip("0123456789., ") for text in spellings]
+    share_a_unit = len(set(endings)) == 1 and len(endings[0].split()) == 1
+    varied = len(spellings) > 1 and len(spellings) > min(_COARSE, cells // 2)
+    if share_a_unit and varied:
         raise ValueError(f"{_show(texts[0])} is a number with a unit: remove the unit")
     # Likewise 2, 3, 4 and "more" are categories, unless the odd cell is rare or stands for a gap.
     is_rare = len(stray) <= max(2, cells // 20)
     is_gap = all(text.startswith("#") or not text.strip("-.") for text in stray)
     mostly_numbers = 2 * len(stray) < cells
-    if numbers and (is_gap or (mostly_numbers and (is_rare or len(set(numbers)) > _COARSE))):
+    many_numbers = len(set(numbers)) > _COARSE
+    is_slip = mostly_numbers and (is_rare or many_numbers)
+    if numbers and (is_gap or is_slip):
         raise ValueError(f"it holds numbers, but also {_show(stray[0])}: mend or blank such cells")
 
 
@@ -3029,7 +3041,8 @@ def _rebuild(cls: "type[Self]", saved: "Data") -> "Self":
         raise ValueError(f"its columns, {_show(list(columns))}, do not suit its settings")
     # Format 1 may hold labels that differ only in padding, so they skip the check for that.
     tally.samples.update(zip(labels, _stored_list(saved["samples"])))
-    tally.spellings.update([(_trimmed(y), _label(y)) for y in sorted(labels)])
+    for y in sorted(labels):  # Sorting refuses a mix of strings and numbers; _label, a blank.
+        tally.spellings[_trimmed(y)] = _label(y)
     if not len(tally.samples) == len(labels) == len(saved["samples"]):
         raise ValueError("it needs distinct labels, and one number of samples for each")
     for column in tally.columns:
@@ -3527,6 +3540,11 @@ if not _MICROPYTHON:  # The rest lets C run the inner loops, at a cost in memory
     class _Terms(dict["Word", "Any"]):
         """A cache of what each word or category adds to the scores, as a tuple of floats."""
 
+        # Roughly what each thing that it keeps costs, in bytes.
+        KEY_BYTES = 100
+        BYTES_PER_CLASS = 16
+        TERM_BYTES = 150
+
         def __init__(self, column: _CountColumn, labels: "list[Label]", room: int) -> None:
             self.column = column
             self.labels = labels
@@ -3557,9 +3575,9 @@ if not _MICROPYTHON:  # The rest lets C run the inner loops, at a cost in memory
             if terms is None:
                 terms = self.ask(w) if len(counts) <= 2 else self.ask_sparingly(w, counts)
                 self.by_counts[counts] = terms
-                self.size += 16 * len(counts)
+                self.size += self.BYTES_PER_CLASS * len(counts)
             self[key] = terms
-            self.size += 100
+            self.size += self.KEY_BYTES
             return terms
 
         def ask(self, w: "Word") -> object:
@@ -3576,7 +3594,7 @@ if not _MICROPYTHON:  # The rest lets C run the inner loops, at a cost in memory
                 for k, y in enumerate(self.labels):
                     if terms[k] is None:
                         terms[k] = known[k, counts[k]] = self.convert(self.column.effect(w, 1, y))
-                        self.size += 150
+                        self.size += self.TERM_BYTES
             return self.join(terms, 1)
 
         def convert(self, term: float) -> float:
@@ -3632,7 +3650,7 @@ if not _MICROPYTHON:  # The rest lets C run the inner loops, at a cost in memory
 
         def start(self, baselines: "list[float]") -> int:
             self.top = max(baselines)
-            self.default = self.labels[baselines.index(self.top)]
+            self.default = _winner(self.labels, baselines)
             lanes = [self.convert(each - self.top, self.LARGEST_BASELINE) for each in baselines]
             return self.join(lanes, 0) + self.zeros
 
@@ -3808,8 +3826,7 @@ if not _MICROPYTHON:  # The rest lets C run the inner loops, at a cost in memory
         def label(self, x: object) -> "Label":
             if self.cold:  # In a loop that learns and predicts by turns, no cache would be reused.
                 self.cold = False
-                scores = super().scores(self.tally.read(x))
-                return self.labels[scores.index(max(scores))]
+                return _winner(self.labels, super().scores(self.tally.read(x)))
             summer = self.for_labels
             try:
                 winner = summer.decoder.winners([summer.total(x)])[0] if summer else None
