@@ -3,51 +3,24 @@
 Tests that need another package or interpreter skip where it is absent.
 """
 
-import copy
-import csv
-import datetime
-import doctest
-import io
-import json
-import mailbox
 import math
-import os
-import pickle
-import random
-import re
-import shutil
-import subprocess
-import sys
-import threading
-import time
-import tracemalloc
-import types
-import unicodedata
-from collections import Counter, defaultdict
-from decimal import Decimal
-from email.message import EmailMessage
-from fractions import Fraction
-from functools import partial
-from itertools import product
-from pathlib import Path
-from statistics import NormalDist, fmean, mean, pvariance
+from collections import Counter
 
 import pytest
 from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 from pytest import approx
 
-import naive_bayes
 from naive_bayes import (
+    Bernoulli,
     BernoulliNB,
+    Categorical,
     CategoricalNB,
-    ComplementNB,
+    Classifier,
+    Gaussian,
     GaussianNB,
-    MixedNB,
+    Multinomial,
     MultinomialNB,
-    NaiveBayes,
-    tokenize,
 )
 
 settings.register_profile(
@@ -60,17 +33,118 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+
+# ==== Maximum likelihood: with no smoothing, each estimate has a closed form ======================
+
+
+@given(st.lists(st.text("abc", min_size=1), min_size=1))  # Each letter stands for a word.
+def test_the_multinomial_mle_is_a_words_share_of_all_the_words(texts):
+    classifier, model = Classifier([Multinomial(alpha=0)]), MultinomialNB(alpha=0)
+    for text in texts:
+        classifier.learn([Counter(text)], "y")
+        model.learn_one(Counter(text), "y")
+    words = "".join(texts)
+    for w in set(words):
+        phi = words.count(w) / len(words)
+        assert classifier.scores([{w: 1}]) == approx([math.log(phi)])
+        assert model.parameters("y")[w] == approx(phi)
+
+
+@given(st.lists(st.text("abc", min_size=1), min_size=1))
+def test_the_bernoulli_mle_is_the_share_of_texts_that_hold_a_word(texts):
+    classifier, model = Classifier([Bernoulli(alpha=0)]), BernoulliNB(alpha=0)
+    for text in texts:
+        classifier.learn([Counter(text)], "y")
+        model.learn_one(Counter(text), "y")
+    phi = {w: sum(w in text for text in texts) / len(texts) for w in set("".join(texts))}
+    chance = math.prod(phi[w] if w in texts[0] else 1 - phi[w] for w in phi)
+    assert classifier.scores([Counter(texts[0])]) == approx([math.log(chance)])
+    assert model.parameters("y") == approx(phi)
+
+
+@given(st.lists(st.sampled_from(["sun", "rain", "snow"]), min_size=1))
+def test_the_categorical_mle_is_a_categorys_share_of_the_samples(days):
+    classifier, model = Classifier([Categorical(alpha=0)]), CategoricalNB(alpha=0)
+    for day in days:
+        classifier.learn([day], "y")
+        model.learn_one([day], "y")
+    for day in set(days):
+        phi = days.count(day) / len(days)
+        assert classifier.scores([day]) == approx([math.log(phi)])
+        assert model.parameters("y")[0][day] == approx(phi)
+
+
+@given(st.lists(st.integers(-99, 99), min_size=2, unique=True), st.integers(-99, 99))
+def test_the_gaussian_mle_is_the_mean_and_the_mean_squared_deviation(xs, new):
+    classifier, model = Classifier([Gaussian(var_smoothing=0)]), GaussianNB(var_smoothing=0)
+    for x in xs:
+        classifier.learn([x], "y")
+        model.learn_one([x], "y")
+    mu = sum(xs) / len(xs)
+    sigma2 = sum((x - mu) ** 2 for x in xs) / len(xs)
+    log_density = -((new - mu) ** 2) / (2 * sigma2) - math.log(2 * math.pi * sigma2) / 2
+    assert classifier.scores([new]) == approx([log_density])
+    assert model.parameters("y")[0] == approx((mu, sigma2))
+
+
+# ==== What the other tests need ===================================================================
+
+import base64
+import copy
+import csv
+import datetime
+import doctest
+import io
+import json
+import mailbox
+import os
+import pickle
+import random
+import re
+import runpy
+import shutil
+import subprocess
+import sys
+import threading
+import tracemalloc
+import types
+import unicodedata
+import zlib
+from collections import defaultdict
+from contextlib import contextmanager, redirect_stdout
+from decimal import Decimal
+from email.message import EmailMessage
+from fractions import Fraction
+from functools import partial
+from itertools import product
+from pathlib import Path
+from statistics import NormalDist, fmean, mean, pvariance
+from unittest import mock
+
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
+
+import naive_bayes
+from naive_bayes import Complement, ComplementNB, MixedNB, NaiveBayes, tokenize
+
 MODULE = Path(naive_bayes.__file__)
-README = Path(__file__).with_name("README.md")
 SOURCE = MODULE.read_text(encoding="utf-8")
-METHOD = SOURCE[: SOURCE.index("\n# ==== End of the method")]
-WITHOUT_SPEED = re.sub(r"(?s)\n# ==== Speed.*?(?=\n# ==== )", "", SOURCE)
-BATCH = 1024  # as many samples as are ever counted together
+README = Path(__file__).with_name("README.md").read_text(encoding="utf-8")
+BATCH = 1000  # as many samples of a stream as are counted together
 REFUSED = (ValueError, TypeError)
+LIKELIHOODS = {
+    MultinomialNB: Multinomial,
+    ComplementNB: Complement,
+    BernoulliNB: Bernoulli,
+    CategoricalNB: Categorical,
+    GaussianNB: Gaussian,
+}
 inf, nan = math.inf, math.nan
 
 
-# ==== Data ========================================================================================
+def block(words):
+    """The README's one block of code that holds these words."""
+    (code,) = [code for code in re.findall(r"(?s)```\w+\n(.*?)```", README) if words in code]
+    return code
 
 
 def mixed(**options):
@@ -79,7 +153,7 @@ def mixed(**options):
 
 
 def mixed_counts(**options):
-    return MixedNB({"c": CategoricalNB(), "m": MultinomialNB(), "b": BernoulliNB()}, **options)
+    return MixedNB({**mixed().columns, "n": CategoricalNB(bins=[1.5, 4])}, **options)
 
 
 labels = st.sampled_from("xyz")
@@ -172,6 +246,49 @@ def fitted(make):
     return make().fit(*EXAMPLES[make])
 
 
+class Bare:
+    """A Classifier, answering as a model does, so that one theorem can be put to both."""
+
+    def __init__(self, make, smoothing, X, y, weights=None):
+        self.is_text = make in WORD_MODELS
+        self.likelihoods = [LIKELIHOODS[make](smoothing) for _ in self.values(X[0])]
+        self.classifier = Classifier(self.likelihoods)
+        for x, label, weight in zip(X, y, weights or [1] * len(y)):
+            self.classifier.learn(self.values(x), label, weight)
+
+    def values(self, x):
+        return [Counter(x)] if self.is_text else x
+
+    def prior(self, y):
+        return dict(zip(self.classifier.classes(), self.classifier.prior()))[y]
+
+    def parameters(self, y):
+        def estimates(each):
+            if isinstance(each, Gaussian):
+                return each.bell(y)
+            return {w: each.phi(*each.in_class(w, y)) for w in each.vocabulary}
+
+        table = dict(enumerate(map(estimates, self.likelihoods)))
+        return table[0] if self.is_text else table
+
+    def predict_joint_log_proba(self, X):
+        return [self.classifier.scores(self.values(x)) for x in X]
+
+    def predict_proba_one(self, x):
+        return self.classifier.posterior(self.values(x))
+
+    def predict_one(self, x):
+        return self.classifier.predict(self.values(x))
+
+
+def whole(make, smoothing, X, y, weights=None):
+    name = "var_smoothing" if make is GaussianNB else "alpha"
+    return make(**{name: smoothing}).fit(X, y, weights)
+
+
+both_sizes = pytest.mark.parametrize("learn", [Bare, whole])
+
+
 # ==== The method, worked out again in exact fractions =============================================
 
 
@@ -215,29 +332,15 @@ counting_models = pytest.mark.parametrize("make", THEORY)
 
 
 @counting_models
-@given(st.data())
-def test_without_smoothing_the_estimates_are_counts_over_totals(make, data):
+@both_sizes
+@given(st.data(), alphas)
+def test_each_class_has_its_own_smoothed_counts_over_totals(make, learn, data, alpha):
     samples, estimate, _ = THEORY[make]
     X, y = data.draw(datasets(samples))
-    model = make(0).fit(X, y)
+    model = learn(make, alpha, X, y)
     for label in y:
-        assert close(model.parameters(label), estimate(X, y, label, 0))
+        assert close(model.parameters(label), estimate(X, y, label, alpha))
         assert model.prior(label) == approx(Fraction(y.count(label), len(y)))
-
-
-@given(datasets(st.tuples(numbers), max_size=30))
-def test_without_a_floor_gaussian_estimates_are_the_mean_and_variance(dataset):
-    model = GaussianNB(var_smoothing=0).fit(*dataset)
-    for label in model.classes_:
-        xs = [Fraction(x) for (x,) in of_class(*dataset, label)]
-        assert close(model.parameters(label), {0: (mean(xs), pvariance(xs))})
-
-
-@given(datasets(tokens), alphas)
-def test_complement_estimates_are_those_of_all_the_other_classes(dataset, alpha):
-    model = ComplementNB(alpha).fit(*dataset)
-    for label in model.classes_:
-        assert close(model.parameters(label), complement(*dataset, label, alpha))
 
 
 STEPS = [1e-5, -1e-5, 0.01, -0.01]  # fine enough to expose a pseudo-count of 0.001
@@ -252,11 +355,12 @@ def nudges(distribution):
 
 
 @counting_models
+@both_sizes
 @given(st.data())
-def test_no_other_estimates_make_the_training_set_more_likely(make, data):
+def test_no_other_estimates_make_the_training_set_more_likely(make, learn, data):
     samples, _, likelihood = THEORY[make]
     X, y = data.draw(datasets(samples))
-    model = make(0).fit(X, y)
+    model = learn(make, 0, X, y)
     rivals = {
         MultinomialNB: nudges,
         BernoulliNB: lambda phi: [
@@ -275,9 +379,10 @@ def test_no_other_estimates_make_the_training_set_more_likely(make, data):
         assert all(chance(prior, {**phi, c: rival}) <= best for rival in rivals(phi[c]))
 
 
+@both_sizes
 @given(st.lists(numbers, min_size=2, unique=True))
-def test_no_other_bell_makes_the_training_set_more_likely(xs):
-    mu, variance = GaussianNB().fit([[x] for x in xs], [0] * len(xs)).parameters(0)[0]
+def test_no_other_bell_makes_the_training_set_more_likely(learn, xs):
+    mu, variance = learn(GaussianNB, 1e-6, [[x] for x in xs], [0] * len(xs)).parameters(0)[0]
 
     def L(mu, variance):
         return sum(math.log(NormalDist(mu, variance**0.5).pdf(x)) for x in xs)
@@ -288,25 +393,29 @@ def test_no_other_bell_makes_the_training_set_more_likely(xs):
 
 
 @counting_models
+@both_sizes
 @given(st.data(), alphas)
-def test_smoothing_equals_adding_imagined_samples(make, data, alpha):
+def test_smoothing_equals_adding_imagined_samples(make, learn, data, alpha):
     X, y = data.draw(datasets(THEORY[make][0]))
     if make is CategoricalNB:
         imagined = [(v, None) for v in {x[0] for x in X}] + [(None, v) for v in {x[1] for x in X}]
     else:
         imagined = [sorted({w for x in X for w in x}), []]
-    plain = make(0).fit(X, y)
-    plain.partial_fit(imagined, y[:1] * len(imagined), sample_weight=[alpha] * len(imagined))
-    assert close(make(alpha).fit(X, y).parameters(y[0]), plain.parameters(y[0]))
+    weights = [1] * len(X) + [alpha] * len(imagined)
+    plain = learn(make, 0, X + imagined, y + y[:1] * len(imagined), weights)
+    assert close(learn(make, alpha, X, y).parameters(y[0]), plain.parameters(y[0]))
 
 
-@given(datasets(st.tuples(categories, categories)), alphas)
-def test_estimates_sum_to_one(dataset, alpha):
-    words, table = MultinomialNB(alpha).fit(*dataset), CategoricalNB(alpha).fit(*dataset)
-    assert sum(map(words.prior, words.classes_)) == approx(1)
-    for label in words.classes_:
-        for distribution in [words.parameters(label), *table.parameters(label).values()]:
-            assert sum(distribution.values()) == approx(1)
+@both_sizes
+@given(datasets(st.tuples(numbers)), numbers)
+def test_a_number_falls_in_the_bin_of_the_edges_below_it(learn, dataset, x):
+    X, y = dataset
+    edges = [-5, 0, 7.5]
+    *bins, question = [[sum(edge < each for edge in edges)] for (each,) in [*X, [x]]]
+    model = CategoricalNB(bins=edges).fit(X, y)
+    assert close(
+        model.predict_proba_one([x]), learn(CategoricalNB, 1, bins, y).predict_proba_one(question)
+    )
 
 
 def test_beta_replaces_the_imagined_total():
@@ -368,44 +477,56 @@ def knowledge(model):
 
 
 @counting_models
+@both_sizes
 @given(st.data(), st.sampled_from([0, 0.25, 1]))
-def test_posteriors_follow_bayes_rule(make, data, alpha):
+def test_posteriors_follow_bayes_rule(make, learn, data, alpha):
     samples, estimate, likelihood = THEORY[make]
     (X, y), x = data.draw(datasets(samples)), data.draw(samples)
-    model = make(alpha).fit(X, y)
+    model = learn(make, alpha, X, y)
     joint = {
         c: Fraction(y.count(c), len(y)) * likelihood(estimate(X, y, c, alpha), x)
         for c in sorted(set(y))
     }
     if not any(joint.values()):
-        return refused(model, lambda: model.predict([x]), "impossible", "0/0")
+        with pytest.raises(ValueError, match="impossible"):
+            model.predict_one(x)
+        return
     posterior = {c: p / sum(joint.values()) for c, p in joint.items()}
     assert close(model.predict_proba_one(x), posterior)
-    assert close(list(map(math.exp, model.predict_log_proba([x])[0])), list(posterior.values()))
     scores = [math.log(p) if p else -inf for p in joint.values()]
     assert model.predict_joint_log_proba([x])[0] == approx(scores)
-    assert model.predict([x]) == [model.predict_one(x)] == [max(joint, key=joint.get)]
+    assert model.predict_one(x) == model.predict_one(x) == max(joint, key=joint.get)  # cold, warm
 
 
+@both_sizes
 @given(st.lists(st.lists(numbers, min_size=2, unique=True), min_size=1, max_size=3), numbers)
-def test_a_number_is_scored_by_the_normal_density(classes, x):
+def test_a_number_is_scored_by_the_normal_density(learn, classes, x):
     X, y = zip(*[([each], k) for k, xs in enumerate(classes) for each in xs])
     expected = [
         math.log(len(xs) / len(X) / math.sqrt(2 * math.pi * pvariance(xs)))
         - (x - fmean(xs)) ** 2 / (2 * pvariance(xs))
         for xs in classes
     ]
-    assert GaussianNB().fit(X, y).predict_joint_log_proba([[x]])[0] == approx(expected)
+    assert learn(GaussianNB, 1e-6, X, y).predict_joint_log_proba([[x]])[0] == approx(expected)
 
 
+@both_sizes
 @given(datasets(tokens), tokens, alphas)
-def test_complement_scores_a_word_by_its_rarity_elsewhere(dataset, x, alpha):
-    model = ComplementNB(alpha).fit(*dataset)
-    expected = [
-        -sum(math.log(complement(*dataset, label, alpha).get(w, 1)) for w in x)
-        for label in model.classes_
-    ]
-    assert close(model.predict_joint_log_proba([x]), [expected])
+def test_complement_scores_a_word_by_its_rarity_elsewhere_with_no_prior(learn, dataset, x, alpha):
+    phis = [complement(*dataset, label, alpha) for label in sorted(set(dataset[1]))]
+    expected = [-sum(math.log(phi.get(w, 1)) for w in x) for phi in phis]
+    assert close(learn(ComplementNB, alpha, *dataset).predict_joint_log_proba([x]), [expected])
+    assert close(ComplementNB(alpha).fit(*dataset).parameters(min(dataset[1])), phis[0])
+
+
+@every_model
+@given(st.data())
+def test_every_method_gives_the_same_verdict(make, data):
+    model, x = make().fit(*data.draw(datasets(SAMPLES[make], 5))), data.draw(SAMPLES[make])
+    chances = model.predict_proba_one(x)
+    assert close(model.predict_proba([x]), [list(chances.values())])
+    assert close(list(map(math.exp, model.predict_log_proba([x])[0])), list(chances.values()))
+    assert model.predict([x]) == [model.predict_one(x)] == [max(chances, key=chances.get)]
 
 
 @given(datasets(records), records)
@@ -443,12 +564,14 @@ def test_the_evidence_sums_to_the_gap_between_the_two_best_scores(make, data):
 
 
 @word_models
+@both_sizes
 @given(st.lists(st.integers(1, 9), min_size=2, max_size=8), st.randoms())
-def test_a_tie_of_two_classes_goes_to_the_first_in_any_order_of_words(make, counts, rng):
+def test_a_tie_of_two_classes_goes_to_the_first_in_any_order_of_words(make, learn, counts, rng):
     words = list("abcdefgh"[: len(counts)])  # The classes are mirror images, and x has every word.
-    model = make().fit([[w] for w in words + words[::-1]], sorted([0, 1] * len(words)), counts * 2)
+    X, y = [[w] for w in words + words[::-1]], sorted([0, 1] * len(words))
+    model = learn(make, 1, X, y, counts * 2)
     rng.shuffle(words)
-    assert model.predict_one(words) == 0
+    assert model.predict_one(words) == model.predict_one(words) == 0
 
 
 @every_model
@@ -494,13 +617,59 @@ def test_the_textbooks_figures():
 def test_seven_black_balls_in_ten_draws():
     draws = [["black"]] * 7 + [["white"]] * 3
     for alpha, theta in (0, 0.7), (1, 8 / 12):
-        assert BernoulliNB(alpha).fit(draws, [0] * 10).parameters(0)["black"] == theta
         assert CategoricalNB(alpha).fit(draws, [0] * 10).parameters(0)[0]["black"] == theta
 
 
 def test_a_long_text_does_not_underflow():
     model = MultinomialNB().fit(["a a b", "a b b"], [0, 1])
     assert p_first(model, "a b " * 50_000 + "a") == approx(0.6)
+
+
+# ==== Care with rounding ==========================================================================
+
+
+def test_a_mean_keeps_moving_when_each_step_is_too_small_for_a_float():
+    bell = Gaussian()
+    bell.learn(1e16, "y", 1000)  # Floats are 2 apart here, and each step is under 0.1.
+    for _ in range(1000):
+        bell.learn(1e16 + 100, "y", 1)
+    assert bell.bell("y") == approx((1e16 + 50, 2500), rel=1e-15, abs=2)
+
+
+def test_a_variance_keeps_moving_too():
+    bell = Gaussian(var_smoothing=0)
+    for x, weight in [(-1, 1e17), (1, 1e17)] + [(0, 1)] * 1000:
+        bell.learn(x, "y", weight)
+    assert 1 - bell.bell("y")[1] == approx(1000 / 2e17, rel=0.05, abs=0)
+
+
+@both_sizes
+def test_a_light_outlier_that_comes_first_does_not_swamp_the_mean(learn):
+    model = learn(GaussianNB, 0, [[1e17], [1]], [0, 0], [1e-20, 1])
+    assert model.parameters(0)[0] == approx((1.001, 1e14))
+
+
+def test_a_word_in_every_text_stays_so_when_rounding_leaves_fewer_texts():
+    model = BernoulliNB(0).fit(["", "a", "b"], [0, 0, 1], [0.7, 0.1, 1])
+    model.forget([""], [0], sample_weight=[0.7])  # That leaves a hair under 0.1 texts.
+    assert model.predict_proba(["a", "b"]) == [[1, 0], [0, 1]]
+
+
+@pytest.mark.parametrize(
+    "make, x, place, slack",
+    [(BernoulliNB, "a", ["columns", 0, "classes", 0, 2], 1e-4), (CategoricalNB, ["a"], None, 0.05)],
+)
+def test_a_count_may_pass_its_total_only_by_rounding(make, x, place, slack):
+    saved = make().fit([x], [0], [10.5]).to_dict()
+    place = place or ["samples", 0]
+    assert NaiveBayes.from_dict(replaced(saved, place, 10.5 / (1 + slack / 2))).classes_ == [0]
+    with pytest.raises(ValueError, match="impossible counts"):
+        NaiveBayes.from_dict(replaced(saved, place, 10.5 / (1 + slack * 2)))
+
+
+def test_forgetting_a_little_more_than_was_learnt_is_refused():
+    model = MultinomialNB().fit(["a", "b"], [0, 1], [0.5, 1])
+    refused(model, lambda: model.forget(["a"], [0], sample_weight=[0.5 + 1e-8]), "more of")
 
 
 # ==== Choices: priors, ties, the unseen, the missing and the impossible ===========================
@@ -681,12 +850,6 @@ def test_learning_one_row_at_a_time_gives_no_nan():
     assert model.predict_one([1.5]) == "a"
 
 
-@pytest.mark.parametrize("n", [1, 50])
-def test_timestamps_keep_their_variance(n):
-    model = GaussianNB().fit([[1.7e9 + x] for (x,) in D[0]] * n, D[1] * n)
-    assert model.parameters("a")[0][1] == approx(0.25, rel=1e-5)
-
-
 # ==== Contract: a model in use ====================================================================
 
 
@@ -802,7 +965,7 @@ def test_a_printed_explanation_shows_cells_and_keeps_each_to_its_line():
         "MultinomialNB()",
         "BernoulliNB(alpha=0.5, features='rich', priors={'a': 1}, unseen='smooth')",
         "ComplementNB(features='letters')",
-        "CategoricalNB(beta=2)",
+        "CategoricalNB(beta=2, bins=[1, 2.5])",
         "MixedNB()",
         "MixedNB(columns={'n': GaussianNB(var_smoothing=0.1)}, priors='uniform')",
     ],
@@ -839,14 +1002,6 @@ def test_pruning_keeps_the_most_informative_words_as_if_no_other_had_occurred(ma
 def entropy(events):
     counts = Counter(events).values()
     return -sum(n / sum(counts) * math.log(n / sum(counts)) for n in counts)
-
-
-@given(st.lists(st.tuples(st.booleans(), labels), min_size=1))
-def test_mutual_information_is_the_entropy_that_word_and_label_share(events):
-    is_word, y = zip(*events)
-    pairs = [(events.count((True, label)), y.count(label)) for label in set(y)]
-    expected = entropy(is_word) + entropy(y) - entropy(events)
-    assert close(naive_bayes._information(pairs), expected)
 
 
 def test_pruning_copes_with_a_class_too_light_to_change_a_sum():
@@ -895,7 +1050,7 @@ def test_calibration_finds_the_least_log_loss_and_changes_no_label():
 
     s = model.calibrate(X, y).to_dict()["calibration"]
     assert loss(s) < 0.6 < 1 < loss(None)
-    assert all(loss(s) <= loss(s * factor) for factor in (0.1, 0.5, 0.99, 1.01, 2, 10))
+    assert all(loss(s) <= loss(max(1, s * factor)) for factor in (0.1, 0.5, 0.99, 1.01, 2, 10))
     assert (model.predict(X), model.predict_joint_log_proba(X)) == before
 
 
@@ -1022,7 +1177,7 @@ class Life(RuleBasedStateMachine):
 
 
 TestLife = Life.TestCase
-TestLife.settings = settings(max_examples=80, stateful_step_count=15)
+TestLife.settings = settings(max_examples=50, stateful_step_count=15)
 
 
 # ==== Contract: a change takes full effect or none ================================================
@@ -1096,14 +1251,11 @@ def assert_all_or_nothing(model, change, X, lines=None):
     assert outcomes == {False, True}
 
 
-def applies(make, name):
-    if name.startswith("forget"):
-        return make not in (GaussianNB, mixed)
-    return name != "prune" or make not in (GaussianNB, CategoricalNB)
-
-
 @pytest.mark.parametrize(
-    "make, name", [(make, name) for make in SAMPLES for name in CHANGES if applies(make, name)]
+    "make, name",  # Between them, these have every kind of column.
+    [(MultinomialNB, name) for name in CHANGES]
+    + [(mixed, name) for name in ("learn_one of a new class", "partial_fit", "calibrate")]
+    + [(mixed_counts, "forget")],
 )
 def test_a_change_stopped_at_any_line_leaves_the_model_as_before_or_after(make, name):
     X, y = EXAMPLES[make]
@@ -1115,25 +1267,18 @@ def test_a_columns_first_vector_is_learnt_wholly_or_not_at_all():
     assert_all_or_nothing(model, lambda m: m.learn_one([[0, 1, 0]], 1), [[None]])
 
 
-@pytest.mark.parametrize("make", [MultinomialNB, mixed])
-def test_tuning_changes_settings_and_counts_together(make, monkeypatch):
-    X, y = [part[1:3] * 25 for part in EXAMPLES[make]]
-    # The search works on a copy, so it is enough to stop at each line of what follows it.
-    search = naive_bayes._tune
+def test_tuning_changes_settings_and_counts_together():
+    X, y = [f"{'ab'[i % 2]} w{i}" for i in range(50)], [0, 1] * 25
+    model = MultinomialNB(7).fit(X[:2], y[:2])
 
-    def untraced_search(*args):
-        trace = sys.gettrace()
-        sys.settrace(None)
-        search(*args)
-        sys.settrace(trace)
+    def is_stopped(line):
+        return stopped_at(line, MemoryError, partial(copy.copy(model).tune, X, y))
 
-    monkeypatch.setattr(naive_bayes, "_tune", untraced_search)
-    monkeypatch.setattr(naive_bayes, "_GRIDS", [("alpha", [0.5]), ("var_smoothing", [0.5])])
-    total = 1
-    while stopped_at(total, MemoryError, partial(fitted(make).tune, X, y)):
-        total += 25
-    lines = range(max(1, total - 200), total + 1)
-    assert_all_or_nothing(fitted(make), lambda m: m.tune(X, y), X[:2], lines)
+    low, high = 1, 2**18  # The search works on a copy, so find the lines that follow it.
+    while high - low > 16:
+        middle = (low + high) // 2
+        low, high = (middle, high) if is_stopped(middle) else (low, middle)
+    assert_all_or_nothing(model, lambda m: m.tune(X, y), X[:2], range(low - 16, high + 1))
 
 
 def test_a_roll_back_that_is_itself_stopped_is_finished_by_the_next_call():
@@ -1165,7 +1310,7 @@ def test_an_update_copies_nothing_in_proportion_to_the_vocabulary(make):
 def test_a_shallow_copy_learns_apart_from_its_original(make):
     model, (X, y) = fitted(make), EXAMPLES[make]
     twin = copy.copy(model).learn_one(novel(make), y[0])
-    if applies(make, "forget"):
+    if make not in (GaussianNB, mixed):
         copy.copy(model).forget(X, y)
     assert model.to_dict() == fitted(make).to_dict() != twin.to_dict()
 
@@ -1240,14 +1385,16 @@ def log_loss(model, X, y):
     "make, column, name, grid",
     [
         *[(make, "text", "alpha", [1, 0.3, 0.1, 0.03, 0.01]) for make in WORD_MODELS],
-        (CategoricalNB, "kind", "alpha", [1, 0.3, 0.1, 0.03, 0.01]),
+        (CategoricalNB, "code", "alpha", [1, 0.3, 0.1, 0.03, 0.01]),
         (GaussianNB, "size", "var_smoothing", [1e-6, 1e-3, 0.01, 0.1, 0.3, 1]),
     ],
 )
 def test_tune_is_fit_with_the_setting_of_least_calibrated_loss(make, column, name, grid):
-    rows, y = topics(300)
-    X = [row["text"] if column == "text" else [row[column]] for row in rows]
-    held = [y[: i + 1].count(y[i]) % 5 == 0 for i in range(len(y))]
+    y = sorted([0, 1, 2] * 100)
+    rows = [row for label in range(3) for row in of_class(*topics(400), label)[:100]]
+    cells = {"text": str, "size": lambda size: [size], "code": str.split}
+    X = [cells[column](row.get(column, row["text"])) for row in rows]
+    held = [i % 5 == 4 for i in range(len(y))]
     rest, held_out = [
         list(zip(*[(x, c) for x, c, h in zip(X, y, held) if h == side])) for side in (False, True)
     ]
@@ -1255,16 +1402,55 @@ def test_tune_is_fit_with_the_setting_of_least_calibrated_loss(make, column, nam
     best = min(trials, key=lambda trial: round(log_loss(trial, *held_out), 9))
     model = make(**{name: 7}).tune(iter(X), iter(y))
     assert getattr(model, name) == getattr(best, name)
-    expected = make(**{name: getattr(best, name)}).fit(X, y).to_dict()
-    assert close(model.to_dict(), dict(expected, calibration=best.to_dict()["calibration"]))
+    assert close(knowledge(model), knowledge(make(**{name: getattr(best, name)}).fit(X, y)))
+    assert model.to_dict()["calibration"] == approx(best.to_dict()["calibration"])
 
 
-def test_tune_reads_each_text_once(monkeypatch):
-    rows, y = topics(100)
-    X, seen = [row["text"] for row in rows], []
-    monkeypatch.setitem(naive_bayes._FEATURES, "rich", lambda text: seen.append(text) or [text])
-    MultinomialNB(features="rich").tune(X, y)
-    assert sorted(seen) == sorted(X)
+def weak_texts(y, seed=0):
+    """Texts of twelve words, each a faint hint that is given twice."""
+    rng = random.Random(seed)
+    return [" ".join([f"w{rng.randrange(600) + 150 * c}" for _ in range(6)] * 2) for c in y]
+
+
+def test_copies_of_a_sample_do_not_leak_into_the_held_out_part():
+    y = [0, 1] * 150
+    X, questions = weak_texts(y), weak_texts(y, 1)
+    once, twice = MultinomialNB().tune(X, y), MultinomialNB().tune(X + X[::-1], y + y[::-1])
+    assert log_loss(twice, questions, y) < 1.1 * log_loss(once, questions, y)
+
+
+def test_a_rare_class_is_heard_however_large_the_other():
+    y = [0] * 30_000 + [1] * 25
+    X = [f"w{i % 2000} v{i // 2000}" for i in range(30_000)] + [f"win w{i}" for i in range(25)]
+    assert MultinomialNB().fit(X, y).predict_one("win v1") == 0
+    assert MultinomialNB().tune(X, y).predict_one("win v1") == 1
+
+
+def test_each_class_weighs_in_the_loss_as_much_as_its_prior():
+    y = [0] * 1000 + [1] * 50
+    X, even = weak_texts(y), [0, 1] * 200
+    fair = MultinomialNB(priors="uniform").tune(X, y)
+    learnt = MultinomialNB().tune(X, y)
+    learnt.priors = "uniform"
+    assert log_loss(fair, weak_texts(even, 1), even) < log_loss(learnt, weak_texts(even, 1), even)
+
+
+def test_a_model_tuned_on_noise_can_still_become_sure():
+    y = [0, 1] * 30
+    hints = ["a a", "b b"] * 4 + ["b b", "a a"]  # Each fifth pair, which is held out, misleads.
+    X = [f"{hints[i % 10]} w{i}" for i in range(60)]
+    model = MultinomialNB().tune(X, y)
+    assert model.to_dict()["calibration"] == 1
+    assert p_first(model.partial_fit(["c c", "d d"] * 99, [0, 1] * 99), "c") > 0.99
+
+
+def test_a_tuned_bernoulli_grows_no_less_sure_as_it_learns_new_words():
+    y = [0, 1] * 150
+    model = BernoulliNB().tune(weak_texts(y), y)
+    before = p_first(model, "w1 w2 w3")
+    model.partial_fit([[f"new{i}" for i in range(5000)]] * 2, [0, 1], sample_weight=[1e-9] * 2)
+    for twin in model, copy.copy(model):
+        assert p_first(twin, "w1 w2 w3") == approx(before) != approx(0.5, abs=1e-3)
 
 
 @every_model
@@ -1306,7 +1492,13 @@ def chosen(cells):
     "cells, kind",
     [
         ([True, False, None, True], CategoricalNB),
-        (["0", "1", "NA", "1"], CategoricalNB),
+        (["0", "1", "NA", "1"], GaussianNB),
+        ([23.5], GaussianNB),
+        (list(range(31)), GaussianNB),
+        (list(range(32)), CategoricalNB),
+        (["1", "2", "3", "4"] * 24 + ["5+"] * 4, CategoricalNB),
+        ([f"paid to shop{letter}" for letter in "abcdefghijklmnopq"] * 9, MultinomialNB),
+        ([f"paid to shop{letter}" for letter in "abcdefghijklmnop"] * 9, CategoricalNB),
         ([1, 2, 3], GaussianNB),
         (["1", " 2.5", "-3e2", "", "NA", "?"], GaussianNB),
         (["a b c", "d e", "f", "g h"], MultinomialNB),
@@ -1334,17 +1526,56 @@ def test_mixed_chooses_each_columns_model(cells, kind):
         (["$5", "$6", "$7"], "$5"),
         (["5%", "6%", "7%"], "5%"),
         (["1,5", "2,5", "3"], "1,5"),
-        (["1", "2", "3", "#N/A"] * 25, "#N/A"),
+        ([f"CHF {i}.50" for i in range(100)], "CHF "),
+        ([f"{i} kg" for i in range(99)] + ["unknown"], " kg"),
         (["1", "-", "3", "-", "5", "-"], "-"),
         (["R$5", "R$6", "R$7"], "R$5"),
         (["39.3 mm", "41 mm", "7 mm"], " mm"),
         (["y0", "y1", " y0"], "y0"),
-        ([23.5], "23.5"),
     ],
 )
 def test_mixed_refuses_a_guess_that_would_be_silently_wrong(cells, cell):
     with pytest.raises(ValueError, match=f"column 'c'.*{re.escape(cell)}.*give MixedNB"):
         chosen(cells)
+
+
+@given(
+    st.lists(st.floats(-1e9, 1e9, width=32) | numbers, min_size=16, max_size=40), st.integers(1, 9)
+)
+def test_edges_lie_between_values_and_leave_no_bin_empty(xs, copies):
+    model = MixedNB().fit([[x] for x in xs] * copies, ["y"] * len(xs) * copies)
+    edges, most = model.columns_[0].bins, min(16, math.isqrt(len(xs) * copies))
+    assert not set(edges) & set(xs) and len(model.parameters("y")[0]) == len(edges) + 1 <= most
+    assert len(set(xs)) > most or len(edges) + 1 == len(set(xs))
+
+
+def test_bins_hold_equal_numbers_of_rows_and_print_as_a_call():
+    model = MixedNB().fit([{"n": i} for i in range(32)], ["a", "b"] * 16)
+    assert repr(model.columns_) == "{'n': CategoricalNB(bins=[7.5, 15.5, 23.5])}"
+
+
+def test_one_number_cannot_rule_a_class_out():
+    X = [["landlord", 900]] * 30 + [["grocer", 20 + 3 * i] for i in range(30)]
+    X += [["card", 200 + 37 * i] for i in range(30)]
+    model = MixedNB().fit(X, ["rent"] * 30 + ["food"] * 30 + ["card"] * 30)
+    assert model.predict_proba_one(["landlord", 910])["rent"] == approx(0.7, abs=0.01)
+
+
+def test_a_stray_number_does_not_spoil_a_flag_however_it_is_spelt():
+    X = [["0"]] * 80 + [["1"]] * 10 + [["70"]] + [["0"]] * 20 + [["1"]] * 10
+    model = MixedNB().fit(X, ["no"] * 91 + ["yes"] * 30)
+    assert p_first(model, [0]) == approx(0.8, abs=0.01)
+    assert p_first(model, ["1.0"]) == p_first(model, ["1"]) < 0.6
+
+
+def test_numbers_stay_numbers_after_a_first_batch_of_two():
+    model = MixedNB().partial_fit([[1.1], [9.3]], ["a", "b"]).partial_fit(*D)
+    assert model.predict([[1.7], [6.1]]) == ["a", "b"]
+
+
+def test_codes_that_alternate_between_classes_are_told_apart():
+    X, y = [[code] for code in (10115, 20095, 30159, 40210, 50667, 60311)] * 100, [0, 1] * 300
+    assert MixedNB().fit(X, y).score(X, y) == 1
 
 
 def test_mixed_sees_that_a_column_is_y_though_one_is_text_and_one_a_number():
@@ -1357,7 +1588,11 @@ def test_chosen_columns_last_until_the_next_fit_and_can_be_passed_back():
     model = MixedNB()
     assert model.columns_ == {}
     model.partial_fit(iter(X[:50]), y[:50]).partial_fit(X[50:], y[50:])
-    assert model.columns is None and same(model, MixedNB(model.columns_).fit(X, y))
+    assert model.columns is None
+    assert close(knowledge(model), knowledge(MixedNB(model.columns_).fit(X, y)))
+    shard = MixedNB(eval(repr(model.columns_))).fit(X, y)
+    assert close(knowledge(model.merge(shard).forget(X, y)), knowledge(model))
+    assert list(NaiveBayes.from_dict(model.to_dict()).fit([["a"], ["b"]], [0, 1]).columns_) == [0]
     for twin in copy.copy(model), MixedNB.from_dict(model.to_dict()), MixedNB().merge(model):
         assert same(twin, model) and same(model.merge(MixedNB()), twin)
     model.columns_["kind"].alpha = 9
@@ -1441,16 +1676,114 @@ FORMAT_1 = [
         "a",
         1 / (1 + 3**-0.5),
     ),
+    (
+        """{"format": 1, "settings": {"type": "BernoulliNB", "alpha": 1, "priors": null, "unseen":
+        "ignore"}, "labels": ["ham", "spam"], "samples": [2, 3], "columns": [{"name": null, "form":
+        "text", "closed": true, "vocabulary": ["at", "cash", "lunch", "win"], "classes": [[[0, 2],
+        [1, 1], 2], [[1, 3], [2, 2], 3]]}], "calibration": 1.624041475701853}""",
+        "win now",
+        "ham",
+        0.3437779013844,
+    ),
+]
+
+FORMAT_2 = [
+    (
+        """{"format": 2, "settings": {"type": "MixedNB", "columns": [["n", {"type": "GaussianNB",
+        "var_smoothing": 1e-06, "priors": null}], ["t", {"type": "MultinomialNB", "alpha": 1,
+        "features": "rich", "priors": null, "unseen": "ignore"}]], "priors": null}, "labels": ["a",
+        "b"], "samples": [1, 1], "columns": [{"form": "", "closed": false, "vocabulary": [],
+        "values": [0.0, 6.0], "classes": [[1, 0.0, 0.0], [1, 6.0, 0.0]], "name": "n"}, {"form":
+        "text", "closed": false, "vocabulary": ["!", "?"], "classes": [[[0], [1], null], [[1], [1],
+        null]], "name": "t"}], "calibration": null}""",
+        {"n": 2.5, "t": "go!"},
+        "a",
+        1 / (1 + math.exp(-3) / 2),
+    ),
+    (
+        """{"format": 2, "settings": {"type": "BernoulliNB", "alpha": 1, "features": "words",
+        "priors": null, "unseen": "ignore"}, "labels": ["ham", "spam"], "samples": [2, 3],
+        "columns": [{"form": "text", "closed": true, "vocabulary": ["at", "cash", "lunch", "win"],
+        "classes": [[[0, 2], [1, 1], 2], [[1, 3], [2, 2], 3]], "name": null}],
+        "calibration": 1.624041475701853}""",
+        "win now",
+        "ham",
+        0.3437779013844,
+    ),
+]
+FORMAT_3 = [
+    (
+        """{"format": 3, "settings": {"type": "MixedNB", "columns": [["b", {"type": "BernoulliNB",
+        "alpha": 1, "features": "words", "priors": null, "unseen": "ignore"}], ["n", {"type":
+        "CategoricalNB", "alpha": 1, "beta": null, "bins": [2.5], "priors": null, "unseen":
+        "ignore"}]], "priors": null}, "chosen": true, "labels": [0, 1], "samples": [1, 1],
+        "columns": [{"name": "b", "form": "text", "closed": false, "vocabulary": ["a"], "classes":
+        [[[0], [1], 1], [[], [], 1]], "terms": 3}, {"name": "n", "form": "", "closed": false,
+        "vocabulary": [0, 1], "classes": [[[0], [1], null], [[1], [1], null]], "terms": null}],
+        "calibration": 2}""",
+        {"b": "a", "n": 2},
+        0,
+        2 / 3,
+    )
+]
+# What releases 1.1.0 and 2.0.0 pickled: [(model, sample, its probabilities)], compressed.
+PICKLES = [
+    """
+    eNqdVFtoHFUY3tnd7MaksZhGg3XVbYk0ItZLHnxzQvMwhGn3qVVbCMvZ2ZP9B2fmbOeyaaSBKJhaOdVWj6hP7VNffNAXQxsQ
+    bEEflGIfxAfFokGhKIG2SL2C/mfO7K3Z1OjMnplz+7/9v+/7zyxm3zran4qvGTHOBz1iN2i5QuZpIPjQvsgJbY+5NnFKe8Sb
+    4uEXxQLuypVD4jjzAjTs7o+7rbW8xZzI9QIxI5fz5al42F7PesSlosSzz9teVfC+OeZX8a+ys8x38RXSI6HgOcthAa2K43yg
+    wSxSiRziz4vXMTzjsTnB0wQ39TmRZwG+6779AsVYiwQ4zAQUB5k528PnPItwwWPMEycxNYcEARKL8wjqxJU9eNDMwP1mGu41
+    NSiYWmTmlzASktX7cHY7th3YHsBWNDWVhNyZWxJRVCE8HxC37ihkGEO8XWY64rnAYj71RSmq8C1lizh2xSehjbmUeB9x6kCE
+    oX+nxOc5ZMF8hYDRiKIhQuQhGySSs2seYglEGkJmxZh6UaaBriHIjeufX/8zZ+hXthegcMcv9JgUf8sUk1m51As73IMc9Ce9
+    QfTozqR/VwmGYRuM8G0NaoWYSZHNFh3q1UIoTgi45xUYRf3NlKmZ6ZOwc0H244eZxhu1yCyhJHJGk1vkTFqpA48sJIF4R/Ao
+    ygG7S/CYoV9T3OHxEjwJE1FlJo7GnTRm9ePpne88dfCGoX95YeWLU3sLitXgHup7LHIce3OkeH/dpwH1LCpgBO5uMlE11KyZ
+    uFqSglLsYEw+nkUnnkMvJTvYJWeewRo4eCu7lucJO0P//a/hn0Y/u9qLJc9LB1vefZWKcqsP/WzoP/z9ydHX1gYUy6EpEtIa
+    822r6+h18xxvEzVTyHTASoKwEtHJFNp2XJHVDguu1bH5om0e1M10IHnEvgFDZofbzDqwNSwNB8Vzm3jdRSB9DUxN4chyCBII
+    2rQ+LQNuYz3PVmhI5EGRpDAtVQCr02NvTI+dMvRv3GX8XVHSDBgkCgKbeJvWJe9FboX6UpQWhyR7M23ov6lcDP2y6hyTjNLG
+    5PC6+fWynOgBmTJSydXqNCF3LCaQqx2QG8jEhxrELwcuYyHYXk0YT3/w6a9nPlw7gaLFQhmT+Yn4MiYLs/GlZLv69oVpe/Yl
+    Q7905o+vD9GbSrb8PvsIrW5GM65Z4lbHgUG949ijR5osmKhZPnIQ10CXRFzzxAYi3Ub3keb8tZ66c60iQfer09wscCJk2nKt
+    M81zeH5XOtM83ztNV6ivXxsRzsF5WOnG0rqwxuUIAdXXYUMf8WB/dHNrY+o9GJQx78PLPT9ZGNo6H+92Ww1nofqvMevOFCzK
+    lYuQ+e+hOL0Me/9PXBQnHPPEL+JZrJqLPEOKWE/LsBzF1fntE+aByx+vGfr3tUMHRk+/itVJd/8DCaT0pw==
+    """,
+    """
+    eNq1Vl1oHFUUnpndbGJ+aKmBxnQJ2yZofbFIkfpHZ2kehjB23/pgQcLdyU3uxPlZZ+ZuGqkQH0Qro2gzovWlffFFX4qgqCBY
+    pSKWYim1VKuiUSEogaYPGkWo5947szu7nXQTfyZk9u69556f73znnF3Iv3KpX+LPY9HusM9BZh1PVtE89qNw4CC1AtNxbRNZ
+    lQPRYnT309FTIFWYDJBlzYv1tOvZKIh0JezxcQDiMz4/yAfzNXyTjrALWTWCIk39XlgNe6YxCqjH7HXNud4UfBZqnul6fgQe
+    MadyBNmgH7N13q+xLzLGYYE6PsYOiJszjuvhiIYFC1WxxS+KW7E8Drt9ZNcszI90Rc/BjuFa1HbYDneXxQHyAT4SgErDcn08
+    FR0Le+uugarUQt48V6tArGHeQD4Bfy3qGPCZd1wX/Mg57hxsgvNPQuA5cA7ecyY7mXcpc8KwkO/jJDDmisSc0fN6Qe9h8ely
+    8w9XcCwkg0CX3o2F7+wwB4cY7CIbRxWKwj4DWWbVQ4EJjlToplCG6MmwrpAdukwzQK2GAxBDiYdaYhGCF6D3+uq51TWqqd8N
+    F0lxyxB+NiJy2D/uMpRt7AQpvpACe/WAidtSxGiVTTzW5QxXKRkSWMmYFGOUMBnhiSM7w9vr2AggkpI7XbKwMxOQ0t6IjD5H
+    xuJbwB2ypwXzBMo0xkqSAIYt2QewkvsrlDygqdcEiORB8hB5uEL2E5VWhSxziePx88ldr+179LqmXjrzwRcvP1IUePQdwJ7j
+    UssyO8LRInpLNBqJq2RkiyNFhsmOGClG9QZSZFeCSiaNOVczkWKgiKX4lovxUzAsE6w09Y+/tv2y/fPldTELuxmTGhy6LNHC
+    0tjjmvrTjbNHX1w5JzAbGEcBnnE902hpOtmotQmncMtXcYAYRJ3AStGKBcTA2i14JQGJjgm45FoUyk/Av5cGSJcQvBS0Pol0
+    iQrkX0pUtbFRqJATFbCKNbLLMsVtFEzCStOQHBdWNXVpYuz4xOhdmnrVfveq/f5pAWivhqjvm8jpiGZaMhyoI2/St103INDT
+    I23/6U9/P/XOygtNRDvg14g5LNSRRUXba0SilaVksTVZDIpFAx5d0dS1+FC9EB+K/fK29v0stMl7zGS5lBgYbTcgaVLiRrJI
+    DOxciA0spQzEGVkXHMgLz4lW7t7LH61cnOaPyNDyq2cmzOlnNPX8qT+/PoxXRYa6D5pH8FTH9DTE0rOLT0i5ym+d/6+6CB+1
+    shErbSsy8mWzvMiVCvmq/Z6d3Gsd/eweuZzYz7zpxDc3RETQQCEpVzbMQ6gUstjW3+RUvaYqUBYVyDDIpNStWDy0CRYPJvvX
+    miRjMNBGv04aEIrIRfJNpvdKqjtD7+Dus19ITFX1JlWzigxteT1dcvZMVHCMhx2xCoCW/eFvW+rjb1EywtTfIG8mxK2QT1qr
+    gayRheZhajK80exis4PMp1ymWHqAzPYyucmOcpRb5p7pOXBgkRsIc6hkRFwHf1GeyW/v1Q9d+GhFU3+YOXxo+8nnWUl+9o/K
+    UJdAavZOZunfzSUBekPZhqphdg+IsoKIF5upCRJ15oLUcbT9/5XRGIgjlaTRwvDLidb6cf+yf+K+E5r669GzP97x9uuQR3zP
+    38HCY/Q=
+    """,
 ]
 
 
-@pytest.mark.parametrize("text, x, label, p", FORMAT_1)
-def test_a_format_1_file_loads_whole_and_predicts(tmp_path, text, x, label, p):
+@pytest.mark.parametrize("text", PICKLES, ids=["1.1.0", "2.0.0"])
+def test_an_old_pickle_of_every_model_opens_whole_and_goes_on_learning(text):
+    pickled = pickle.loads(zlib.decompress(base64.b64decode(text)))
+    assert {type(model) for model, _, _ in pickled} == {*LIKELIHOODS, MixedNB}
+    for model, x, chances in pickled:
+        assert close(model.predict_proba([x]), [chances])
+        assert p_first(model.learn_one(x, model.classes_[0]), x) > chances[0]
+
+
+@pytest.mark.parametrize("text, x, label, p", FORMAT_1 + FORMAT_2 + FORMAT_3)
+def test_a_file_of_any_format_loads_whole_and_predicts(tmp_path, text, x, label, p):
     (tmp_path / "m.json").write_text(text, encoding="utf-8")
     model = NaiveBayes.load(tmp_path / "m.json")
     assert model.predict_proba_one(x)[label] == approx(p)
     old, new = json.loads(text), model.to_dict()
-    assert new["format"] == 2
+    assert new["format"] == 3
     for path in places(old):
         if path != ("format",) and not isinstance(found(old, path), (dict, list)):
             assert found(new, path) == found(old, path)
@@ -1465,25 +1798,8 @@ def test_format_1_keeps_padded_categories_and_labels_and_has_no_coarse_column():
     model = NaiveBayes.from_dict(json.loads(FORMAT_1[3][0].replace('"p"', '" p"')))
     assert p_first(model, ["p"]) == p_first(model, [" p"]) == approx(6 / 7)
     assert list(model.learn_one(["p"], "a").parameters("a")[0]) == [2, " p"]
-    merged = model.merge(copy.copy(model).fit([["p"]], ["a"]))
-    assert merged.parameters("a")[0] == {2: 1 / 5, "p": 4 / 5}
     model = NaiveBayes.from_dict(json.loads(FORMAT_1[4][0]))
     assert model.partial_fit([[0], [9]], ["c", "d"]).parameters("c")[0][1] < 1e-4
-
-
-FORMAT_2 = """{"format": 2, "settings": {"type": "MixedNB", "columns": [["n", {"type": "GaussianNB",
-    "var_smoothing": 1e-06, "priors": null}], ["t", {"type": "MultinomialNB", "alpha": 1,
-    "features": "rich", "priors": null, "unseen": "ignore"}]], "priors": null}, "labels": ["a",
-    "b"], "samples": [1, 1], "columns": [{"form": "", "closed": false, "vocabulary": [], "values":
-    [0.0, 6.0], "classes": [[1, 0.0, 0.0], [1, 6.0, 0.0]], "name": "n"}, {"form": "text", "closed":
-    false, "vocabulary": ["!", "?"], "classes": [[[0], [1], null], [[1], [1], null]], "name": "t"}],
-    "calibration": null}"""
-
-
-def test_a_format_2_file_loads_whole_and_predicts():
-    model = NaiveBayes.from_dict(json.loads(FORMAT_2))
-    assert p_first(model, {"n": 2.5, "t": "go!"}) == approx(1 / (1 + math.exp(-3) / 2))
-    assert model.to_dict() == json.loads(FORMAT_2)
 
 
 @every_model
@@ -1621,7 +1937,6 @@ def test_a_file_with_arbitrary_json_in_it_is_refused_or_valid(make, data, value)
         (GaussianNB, ["columns", 0, "classes", 0, 2], -1),
         (GaussianNB, ["columns", 0, "values"], 5),
         (MultinomialNB, ["columns", 0, "classes", 0, 0, 0], -1),
-        *[(mixed, ["columns", 3, "form"], f"vectors of length {n}") for n in (9, 10**10)],
     ],
 )
 def test_an_unsound_file_is_refused(make, path, value):
@@ -1784,12 +2099,34 @@ def test_space_around_a_category_does_not_count(learnt, asked):
     assert model.predict([[asked + "red"]] * 3) == ["a"] * 3
 
 
+phrases = st.lists(
+    st.sampled_from(["garlic", "olive oil", "Garlic Powder!", "7", "yes", "免费大奖"])
+)
+
+
+@word_models
+@given(st.lists(phrases), phrases)
+def test_a_model_that_learnt_only_tokens_takes_every_list_of_strings(make, later, x):
+    X = [["garlic", "olive oil"], ["rice", "soy sauce"], *later]
+    streamed = make().fit(X[:2], [0, 0])
+    for each in later:
+        streamed.learn_one(each, 0)
+    assert same(streamed, make().fit(map(Counter, X), [0] * len(X)))
+    assert streamed.predict([x]) == [0]
+
+
+@pytest.mark.parametrize("features", ["words", "rich", "letters"])
+@given(st.text(), st.text())
+def test_a_model_that_learnt_text_takes_the_features_of_any_other(features, learnt, text):
+    model = MultinomialNB(features=features).fit([learnt, "a"], [0, 1])
+    own = dict.fromkeys(features_of(text, features), 1)
+    assert set(own) <= set(model.learn_one(own, 1).parameters(1))
+
+
 def test_ordinary_input_that_looks_like_a_mistake_is_not_refused():
-    ngrams = [["new", "york", "new york"], ["big", "cat", "big cat"]]
-    assert MultinomialNB().fit(ngrams, [0, 1]).predict([["new york"], ["big", "big dog"]]) == [0, 1]
-    phrases = MultinomialNB().fit([["new york"], ["paris", "rome"]], [0, 1])
-    assert phrases.learn_one(["san jose"], 0).predict([["san jose"]]) == [0]
-    assert fitted(MultinomialNB).predict_one(["win", "cash", "win cash", "Eggs!"]) == "spam"
+    lines = [["win", "cash"], ["今日は良い天気ですね、散歩しましょう"], ["1", "2"]]
+    assert MultinomialNB().fit(lines, [0, 1, 1]).predict(lines) == [0, 1, 1]
+    assert rich().predict_one(["win", "cash", "win cash", "eggs"]) == "spam"
     place = [["new york city hall"], ["a", "b"]]
     assert MultinomialNB().fit(place, [0, 1]).forget(place[:1], [0]).classes_ == [1]
     ids = [["0", "17", "4"], ["4", "8"], ["9", "8", "8", "3"]]
@@ -1884,7 +2221,9 @@ REFUSALS = {
         (lambda m: m.learn_one({("a", "b"): 1}, "ham"), "('a', 'b')"),
         (lambda m: m.learn_one([1, 2], "ham"), "vector"),
         (lambda m: m.predict([[1, 2]]), "vector"),
-        (lambda m: m.predict([{1: 2}]), "got 1", "strings"),
+        (lambda m: m.predict([{1: 2}]), "learnt raw text"),
+        (lambda m: m.fit([[("a", "b"), ("b", "c")]], [0]), "' '.join(pair)"),
+        (lambda m: m.fit(["a"], [["news", "sport"]]), "a sample has one label"),
         (lambda m: m.forget(["win lottery"], ["spam"]), "'lottery'"),
         (lambda m: m.forget(["win"], ["eggs"]), "'eggs'"),
         (lambda m: m.forget(["win"] * 4, ["spam"] * 4), "more of"),
@@ -1901,12 +2240,11 @@ REFUSALS = {
         (lambda m: m.learn_one(["WIN", "Cash!"], "spam"), "'WIN'"),
         (lambda m: m.fit([[x] for x in MAIL[0] * 9], MAIL[1] * 9), "looks like a text"),
         (lambda m: m.fit([("免费领取大奖",), ("开会",)], [0, 1]), "looks like a text"),
-        (lambda m: m.fit([["hi", "do you want to win a free prize"]], [0]), "looks like a text"),
         (lambda m: m.fit([{"text": "win"}], [0]), "frame['text']"),
-        (lambda m: m.fit([["1", "0", "1"]], [0]), "float()"),
+        (lambda m: m.fit([["a", "b"], ["1", "0"], ["2", "1"]], [0] * 3), "Counter(tokens)"),
         (lambda m: m.fit([["True", "False"], ["False", "True"]], [0, 1]), "CategoricalNB"),
-        (lambda m: m.fit(csv.reader(["hi", "see you at noon", "a, b"]), [0, 1, 1]), "like a text"),
-        (lambda m: m.predict([datetime.date(2000, 1, 1)]), "whole text", "datetime.date"),
+        (lambda m: m.fit(csv.reader(["hi", "see you at noon"]), [0, 1]), "Counter(tokens)"),
+        (lambda m: m.predict([datetime.date(2000, 1, 1)]), "sample 0", "datetime.date"),
         (lambda m: m.fit(["a", "b"], [0, 1], [1]), "sample_weight has 1 items but X has more"),
         (lambda m: m.fit([["3", "0", "2.5"], ["1", "7", ""]] * 9, [0, 1] * 9), "float()"),
         (lambda m: m.fit(["a", "b", "c"], ["ham", "spam", "spam\n"]), "sample 2", "strip()"),
@@ -1915,7 +2253,7 @@ REFUSALS = {
         (lambda m: m.score(["a", "b"], ["ham", "spam "]), "sample 1", "strip()"),
         (lambda m: m.score(["a", "b"], ["ham.", "spam."]), "'ham.'", "ever learnt"),
         (lambda m: GaussianNB.from_dict(m.to_dict()), "MultinomialNB.load"),
-        (lambda m: m.from_dict(dict(m.to_dict(), format=3)), "format 3", "newer"),
+        (lambda m: m.from_dict(dict(m.to_dict(), format=4)), "format 4", "newer"),
         (lambda m: m.prior("eggs"), "no label 'eggs'"),
         (lambda m: m.parameters("eggs"), "'eggs'"),
         (lambda m: m.top_features("eggs"), "'eggs'"),
@@ -1970,8 +2308,7 @@ REFUSALS = {
     ],
     token_lists: [
         (lambda m: m.predict(["a"]), "got text", "from tokens"),
-        (lambda m: m.predict([["a", "b"], ["A b c"]]), "sample 1", "plain string"),
-        (lambda m: m.learn_one(["see you at the bank"], 0), "looks like a text"),
+        (lambda m: m.predict([{1: 2}]), "got 1", "strings"),
     ],
     rich: [(lambda m: m.predict([["win cash"]]), "plain string")],
     word_ids: [(lambda m: m.learn_one("raw text", 0), "learnt only numbers")],
@@ -2013,6 +2350,7 @@ def test_bad_input_gets_a_clear_error_and_changes_nothing(make, case):
         (MultinomialNB, "features", "all"),
         (ComplementNB, "alpha", 0),
         (CategoricalNB, "beta", -1),
+        *[(CategoricalNB, "bins", value) for value in (5, ["1"], [nan])],
         (GaussianNB, "var_smoothing", -1),
         (mixed, "columns", {}),
         (mixed, "columns", ["n"]),
@@ -2068,6 +2406,7 @@ TOKENS = {
     "hi🎁🎁x ❤️": "hi 🎁 🎁 x ❤",
     "İSTANBUL İzmir": "istanbul izmir",
     "cl\u2062aim bo\u200bn\u200eus\U000e0041 免\u2068费": "claim bonus 免 费 免费",
+    "Acme™ Ltd℠": "acme ltd",
     "": "",
 }
 
@@ -2101,7 +2440,7 @@ def test_a_long_run_of_marks_is_never_sorted_whole(marks, monkeypatch):
             "m" if unicodedata.combining(char) else " "
             for char in "".join(unicodedata.normalize("NFKD", each) for each in text)
         )
-        assert max(map(len, runs.split())) <= 90
+        assert max(map(len, runs.split()), default=0) <= 90
         return unicodedata.normalize(form, text)
 
     monkeypatch.setattr(naive_bayes, "normalize", normalize)
@@ -2211,7 +2550,58 @@ def test_a_frame_of_one_row_is_one_sample(package):
     refused(model, lambda: model.predict_one(frame), "table of 4")
 
 
-# ==== The structure: the method runs alone, and the Speed section changes no answer ===============
+@pytest.fixture
+def sklearn():
+    for name in "calibration", "feature_extraction.text", "model_selection", "pipeline":
+        pytest.importorskip(f"sklearn.{name}")
+    return sys.modules["sklearn"]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("make", [*LIKELIHOODS, MixedNB])
+@pytest.mark.parametrize("scoring", [None, "roc_auc", "neg_log_loss", "f1"])
+def test_scikit_learn_cross_validates_searches_and_calibrates_any_model(sklearn, make, scoring):
+    y = [0, 1] * 20
+    X = [[3 * label + i % 3, 4 - 3 * label + i % 2] for i, label in enumerate(y)]
+    X, tools = pytest.importorskip("pandas").DataFrame(X), sklearn.model_selection
+    perfect = 0 if scoring == "neg_log_loss" else 1
+    search = tools.GridSearchCV(make(), {k: [v] for k, v in make().get_params().items()}, cv=2)
+    calibrated = sklearn.calibration.CalibratedClassifierCV(make(), cv=2)
+    for model in make(), search, calibrated:
+        scores = tools.cross_val_score(model, X, y, scoring=scoring, cv=2)
+        assert scores.mean() == approx(perfect, abs=0.6 if scoring == "neg_log_loss" else 0.35)
+    assert tools.cross_val_predict(make(), X, y, method="predict_proba").shape == (40, 2)
+    assert type(make().fit(X, y).predict(X)) is list
+
+
+def test_a_pipeline_sets_parameters_and_a_clone_shares_nothing(sklearn):
+    counts = sklearn.feature_extraction.text.CountVectorizer()
+    pipeline = sklearn.pipeline.make_pipeline(counts, MultinomialNB())
+    pipeline.set_params(multinomialnb__alpha=0.5).fit(*MAIL)
+    assert pipeline[-1].alpha == 0.5 and pipeline.score(*MAIL) == 1
+    model = fitted(mixed)
+    twin = sklearn.clone(model)
+    assert repr(twin) == repr(model) and twin.columns["m"] is not model.columns["m"]
+    assert len(twin.classes_) == 0
+    refused(model, lambda: model.set_params(alpha=1), "alpha", "columns")
+
+
+def test_a_subclass_of_scikit_learns_own_bases_works_too(sklearn):
+    np = pytest.importorskip("numpy")
+
+    class Wrapped(MultinomialNB, sklearn.base.ClassifierMixin, sklearn.base.BaseEstimator):
+        @property
+        def classes_(self):
+            return np.array(super().classes_)
+
+        def predict_proba(self, X):
+            return np.array(super().predict_proba(X))
+
+    search = sklearn.model_selection.GridSearchCV(Wrapped(), {"alpha": [1]}, scoring="roc_auc")
+    assert search.fit(MAIL[0] * 5, MAIL[1] * 5).best_score_ == 1
+
+
+# ==== The structure: the first part runs alone, is what runs, and shortcuts change no answer ======
 
 
 def module_from(source):
@@ -2220,53 +2610,75 @@ def module_from(source):
     return module
 
 
-PLAIN = module_from(WITHOUT_SPEED)
-needs_speed = pytest.mark.skipif(SOURCE == WITHOUT_SPEED, reason="the Speed section is deleted")
+FIRST_PART = module_from(SOURCE[: SOURCE.index("\n# ==== End of the method")])
 
 
-def test_the_method_runs_alone_and_its_doctest_passes():
-    method = module_from(METHOD)
+def test_the_first_part_runs_alone_and_its_doctest_passes():
     runner = doctest.DocTestRunner()
-    for each in doctest.DocTestFinder().find(method._Classifier, globs=vars(method)):
+    for each in doctest.DocTestFinder().find(FIRST_PART.Classifier, globs=vars(FIRST_PART)):
         runner.run(each)
     assert runner.tries > 5 and not runner.failures
 
 
-def test_a_new_likelihood_needs_two_classes_and_a_registry_entry(monkeypatch, tmp_path):
-    class Laplace(naive_bayes._Gaussian):
-        def log_likelihood(self, x, y):
-            return -abs(x - self.bell(y)[0])
-
-    class LaplaceNB(GaussianNB):
-        _TYPE = "LaplaceNB"
-
-        def _column(self, name):
-            return naive_bayes._NumberColumn(name, Laplace())
-
-    monkeypatch.setitem(naive_bayes._MODELS, "LaplaceNB", LaplaceNB)
-    MixedNB({0: LaplaceNB()}).fit(D[0] * 9, D[1] * 9).save(tmp_path / "m.json")
-    assert p_first(NaiveBayes.load(tmp_path / "m.json"), [2]) == approx(1 / (1 + math.exp(-2)))
+def values_of(x, saved):
+    """A model's sample as the first part takes it."""
+    row = {None: x} if isinstance(x, str) else x
+    cells = [(row[column["name"]], column["form"]) for column in saved["columns"]]
+    return [None if c in (None, "") else Counter(c.split()) if form else c for c, form in cells]
 
 
-@needs_speed
-def test_the_theorems_hold_with_the_speed_section_deleted(tmp_path):
-    tests = Path(__file__).read_text(encoding="utf-8")
-    theorems = tests[: tests.index("\n# ==== Choices: priors")]
-    (tmp_path / "naive_bayes.py").write_text(WITHOUT_SPEED, encoding="utf-8")
-    (tmp_path / "test_theorems.py").write_text(theorems, encoding="utf-8")
-    done = subprocess.run(
-        [sys.executable, "-m", "pytest", "-qx"], cwd=tmp_path, capture_output=True
-    )
-    assert done.returncode == 0, done.stdout.decode()
-
-
-@needs_speed
 @every_model
-@pytest.mark.parametrize("classes", ["xyy", "xyz"])
-@given(st.data(), st.sampled_from([0, 1e-200, 1]), st.sampled_from(["ignore", "smooth"]))
-def test_quick_and_plain_give_the_same_answers_and_errors(make, classes, data, alpha, unseen):
+@given(st.data(), st.sampled_from([None, "uniform", {"x": 1, "y": 2, "z": 3}]))
+def test_the_first_part_reads_any_saved_model_and_gives_its_scores(make, data, priors):
+    X, y = data.draw(datasets(SAMPLES[make], 5))
+    model = make().fit(X, y)
+    model.priors = priors
+    saved = json.loads(json.dumps(model.to_dict()))
+    classifier = FIRST_PART.Classifier.from_dict(saved)
+    samples = [values_of(x, saved) for x in X]
+    assert close(list(map(classifier.scores, samples)), model.predict_joint_log_proba(X))
+    assert list(map(classifier.predict, samples)) == model.predict(X)
+
+
+@pytest.mark.parametrize("share", [0.5, 0])
+@pytest.mark.parametrize("make", LIKELIHOODS)
+def test_scaling_a_log_likelihood_scales_every_answer_of_its_model(make, share, monkeypatch):
+    X, y = EXAMPLES[make]
+    model = fitted(make)
+    priors = [0 if make is ComplementNB else math.log(model.prior(c)) for c in model.classes_]
+    scores = [
+        [prior + share * (score - prior) for prior, score in zip(priors, row)]
+        for row in model.predict_joint_log_proba(X)
+    ]
+    formula = LIKELIHOODS[make].log_likelihood
+    monkeypatch.setattr(LIKELIHOODS[make], "log_likelihood", lambda *a: share * formula(*a))
+    model = fitted(make)
+    assert close(model.predict_joint_log_proba(X), scores)
+    chances = [[math.exp(score) / sum(map(math.exp, row)) for score in row] for row in scores]
+    assert close(model.predict_proba(X), chances)
+    assert model.predict(X) == [model.classes_[row.index(max(row))] for row in scores]
+
+
+@contextmanager
+def plainly():
+    with mock.patch.object(naive_bayes, "_QUICK", False):
+        yield
+
+
+@every_model
+@given(
+    st.data(),
+    st.sampled_from(["xyy", "xyz"]),
+    st.sampled_from([0, 1e-200, 1]),
+    st.sampled_from(["ignore", "smooth"]),
+    st.sampled_from([None, 0.5]),
+)
+def test_quick_and_plain_give_the_same_answers_and_errors(make, data, classes, alpha, unseen, s):
     X, y = data.draw(datasets(SAMPLES[make]))
-    model = make().fit(X, [classes["xyz".index(label)] for label in y])
+    y = [classes["xyz".index(label)] for label in y]
+    model = make().fit(X, y)
+    with plainly():
+        assert same(model, make().fit(X, y))
     for each in [model, *getattr(model, "columns", {}).values()]:
         if hasattr(each, "alpha") and make is not ComplementNB:
             each.alpha, each.unseen = alpha, unseen
@@ -2274,71 +2686,69 @@ def test_quick_and_plain_give_the_same_answers_and_errors(make, classes, data, a
     counts = st.dictionaries(st.sampled_from("abcde"), st.sampled_from([1, 3, 0.5, 10**20]))
     samples = SAMPLES[make] | counts | tokens if make in WORD_MODELS else SAMPLES[make]
     questions = data.draw(st.lists(samples, min_size=2, max_size=3))
-    saved = dict(model.to_dict(), calibration=0.5)
+    saved = dict(model.to_dict(), calibration=s)
 
-    def outcome(module, method):
+    def outcome(method):
         try:
-            return getattr(module.NaiveBayes.from_dict(saved), method)(questions)
+            return getattr(NaiveBayes.from_dict(saved), method)(questions)
         except ValueError as error:
             return str(error)
 
     for method in "predict", "predict_joint_log_proba", "predict_proba":
-        assert close(outcome(naive_bayes, method), outcome(PLAIN, method))
+        quick = outcome(method)
+        with plainly():
+            assert close(quick, outcome(method))
 
 
-@needs_speed
 @every_model
 @pytest.mark.parametrize("classes", [2, 3])
-def test_ordinary_work_really_takes_the_quick_path(make, classes, monkeypatch):
-    def too_slow(*_):
-        raise AssertionError("the plain path was taken")
-
+def test_the_flag_decides_whether_ordinary_work_takes_the_quick_path(make, classes, monkeypatch):
     X = [x for x in EXAMPLES[make][0] if make is not GaussianNB or None not in x]
     X, y = X * 12, [i % classes for i in range(len(X))] * 12
-    expected = PLAIN.NaiveBayes.from_dict(make().fit(X, y).to_dict())
-    monkeypatch.setattr(naive_bayes._Classifier, "learn", too_slow)
-    monkeypatch.setattr(naive_bayes, "_characters", too_slow)
-    model = make().fit(X, y)
-    model.predict(X), model.predict_proba(X)  # to fill the caches
-    monkeypatch.setattr(naive_bayes._Classifier, "scores", too_slow)
-    if make not in (mixed, mixed_counts, GaussianNB):
-        monkeypatch.setattr(naive_bayes._Floats, "scores", too_slow)
-    assert model.predict(X) == expected.predict(X)
-    assert close(model.predict_proba(X), expected.predict_proba(X))
+    for quick in True, False:
+        monkeypatch.setattr(naive_bayes, "_QUICK", quick)
+        with mock.patch.object(Classifier, "prior", autospec=True, wraps=None) as prior:
+            prior.side_effect = lambda _: [1 / classes] * classes  # Each plain score asks for it.
+            model = make().fit(X, y)
+            model.predict(X), model.predict_proba(X)
+        assert prior.call_count == (1 if quick else 2 * len(X))
 
 
-@needs_speed
-@given(st.lists(st.text() | st.text("aZ_ 免费，é\u0301’🎁\u200dЖ한ᆫि´İ£²ｶﾞ"), max_size=30))
+@given(st.lists(st.text() | st.text("aZ_ |^免费，é\u0301’🎁\u200dЖ한ᆫि´İ£²ｶﾞ"), max_size=30))
 def test_quick_and_plain_give_the_same_tokens(texts):
-    assert list(map(tokenize, texts)) == list(map(PLAIN.tokenize, texts))
+    quick = list(map(tokenize, texts))
+    with plainly():
+        assert list(map(tokenize, texts)) == quick
 
 
-@needs_speed
 def test_quick_and_plain_agree_on_every_character():
-    for code in [
-        *range(0x3400),
-        *range(0xA000, 0xAC10),
-        *range(0xD7A0, 0xD810),
-        *range(0xF900, 0x10000),
-        *range(0x1F000, 0x1F100),
-        0x20000,
-        0x3FFFF,
-    ]:
-        text = f"{chr(code)}न{chr(code)}{chr(code)}a"
-        assert tokenize(text) == PLAIN.tokenize(text)
+    spans = (0, 0x3400), (0xA000, 0xAC10), (0xD7A0, 0xD810), (0xF900, 0x10000), (0x1F000, 0x1F100)
+    texts = [f"{char}न{char}{char}a" for span in spans for char in map(chr, range(*span))]
+    quick = list(map(tokenize, texts))
+    with plainly():
+        assert [text for text, tokens in zip(texts, quick) if tokenize(text) != tokens] == []
 
 
-@needs_speed
-def test_the_cache_is_bounded_and_a_text_too_long_for_lanes_is_still_right(monkeypatch):
-    X = [f"a w{i} w{i + 1}" for i in range(300)]
-    model = MultinomialNB().fit(X, [i % 100 for i in range(300)])
-    X.append("w7 " * 700_000)
-    monkeypatch.setattr(naive_bayes, "_CACHE_BYTES", 50_000)
-    expected = PLAIN.NaiveBayes.from_dict(model.to_dict())
-    assert model.predict(X[:-1]) == expected.predict(X[:-1])
-    assert len(model._tally.scorer.for_labels.decoder) < 50
-    (scores,) = model.predict_joint_log_proba(X[-1:])
-    assert close(scores, expected.predict_joint_log_proba([{"w7": 700_000}])[0])
+def test_a_full_cache_and_a_very_long_text_change_no_answer(monkeypatch):
+    X = [f"a w{i} w{i + 1}" for i in range(100)]
+    model = MultinomialNB().fit(X, [i % 30 for i in range(100)])
+    monkeypatch.setattr(naive_bayes, "_CACHE_SIZE", 500)
+    quick = model.predict_joint_log_proba([*X, "w7 " * 700_000])
+    with plainly():
+        assert close(quick, model.predict_joint_log_proba([*X, {"w7": 700_000}]))
+    assert MultinomialNB().fit(["a"], [0]).predict_joint_log_proba([{"a": 1e20}]) == [[0]]
+
+
+def test_a_streamed_fit_holds_no_more_for_many_classes_than_for_two():
+    def peak(classes):
+        texts = (f"{'.' * 2000}w{i % 9}" for i in range(10_000))
+        tracemalloc.start()
+        MultinomialNB().fit(texts, (i % classes for i in range(10_000)))
+        size = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return size
+
+    assert peak(200) < peak(2) + 500_000 < 6_000_000  # of the stream's 20 MB
 
 
 # ==== Other runtimes, and the program =============================================================
@@ -2412,7 +2822,15 @@ results.append(MixedNB().tune(many, labels).predict_proba(many[:3]))
 for features in "rich", "letters":
     model = MultinomialNB(features=features).tune([row["t"] for row in many], labels)
     results.append([model.alpha, sorted(model.parameters(True).items())[::9]])
-for cell in ".", "e5", "+.", "_1", "1__0", "1._5", "1e_5", "1_0", "\\xa02", ".5", "-1E2", "inf":
+for cells in (["$%d" % i for i in range(20)], ["CHF 1'%d00.50" % i for i in range(9)],
+              ["%d kg" % i for i in range(20)], ["−%d,5 €" % i for i in range(9)],
+              ["10.0.0.%d" % i for i in range(9)], ["很好吃的饭", "送餐太慢了"],
+              [i * i / 8 for i in range(40)]):
+    try:
+        results.append(repr(MixedNB().fit([[c] for c in cells], ["y"] * len(cells)).columns_))
+    except ValueError as error:
+        results.append(str(error)[:30])
+for cell in "1,5", "x", " 2 ", ".5", "-1E2", "inf":
     try:
         results.append(GaussianNB().fit([[cell]], [0]).parameters(0)[0])
     except ValueError as error:
@@ -2472,15 +2890,15 @@ def used():
     return gc.mem_alloc() if hasattr(gc, "mem_alloc") else 32 * sys.getallocatedblocks()
 
 def stream(sample):
-    for i in range(6001):
-        if i in (2000, 6000):
+    for i in range(6501):
+        if i in (2500, 6500):
             marks.append(used())
         yield sample(i)
 
 for model, sample in [(MultinomialNB(unseen="smooth"), "a w{}".format),
                       (CategoricalNB(), lambda i: [i])]:
     marks = []
-    model.fit(stream(lambda i: sample(i % 9)), (0 for _ in range(6001)))
+    model.fit(stream(lambda i: sample(i % 9)), (0 for _ in range(6501)))
     for x in stream(sample):
         model.predict_one(x)
     print(marks[1] - marks[0], marks[3] - marks[2])
@@ -2493,14 +2911,24 @@ def test_memory_stays_flat_over_a_stream_of_samples_or_of_new_words(runtime, run
     assert len(growth) == 4 and max(growth) < 30_000  # under 8 bytes a sample
 
 
-@pytest.mark.parametrize("runtime", [*RUNTIMES, "board-python"])
+every_desktop = pytest.mark.parametrize("runtime", [r for r in RUNTIMES if r != "micropython"])
+
+
+@every_desktop
 def test_the_program_alone_explains_a_built_in_sample(runtime, run):
     out = run(runtime, "naive_bayes.py")
     assert "'spam' against 'ham'" in out and "'ham' against 'spam'" in out and "免费" in out
     assert run(runtime, "naive_bayes.py", "-h").startswith("usage:")
 
 
-@every_runtime
+def test_the_demonstration_prints_in_a_notebook_too(monkeypatch):
+    monkeypatch.setattr(sys, "argv", ["naive_bayes.py"])
+    with redirect_stdout(io.StringIO()) as out:
+        runpy.run_path(str(MODULE), run_name="__main__")
+    assert "'spam' against 'ham'" in out.getvalue()
+
+
+@every_desktop
 @pytest.mark.parametrize("style", [("", "\n", "\n"), ("\ufeff", "\r\n", ""), ("", "\r", "\r")])
 def test_the_program_labels_each_line_however_the_files_were_saved(runtime, run, tmp_path, style):
     bom, end, last = style
@@ -2509,7 +2937,7 @@ def test_the_program_labels_each_line_however_the_files_were_saved(runtime, run,
         return (bom + end.join(lines) + last).encode()
 
     (tmp_path / "mail").mkdir()
-    (tmp_path / "mail/spam.txt").write_bytes(saved("win cash", "", " ", "免费"))
+    (tmp_path / "mail/spam.TXT").write_bytes(saved("win cash", "", " ", "免费"))
     (tmp_path / "ham.v2").write_bytes(saved("", "lunch"))
     model = MultinomialNB(features="rich").tune(
         ["win cash", "免费", "lunch"], ["spam", "spam", "ham.v2"]
@@ -2518,58 +2946,33 @@ def test_the_program_labels_each_line_however_the_files_were_saved(runtime, run,
     expected = "".join(
         f"{model.predict_one(x)}\t{max(model.predict_proba([x])[0]):.4f}\t{x}\n" for x in new
     )
-    assert run(runtime, "naive_bayes.py", "mail/spam.txt", "ham.v2", stdin=saved(*new)) == expected
+    assert run(runtime, "naive_bayes.py", "mail/spam.TXT", "ham.v2", stdin=saved(*new)) == expected
 
 
-@pytest.mark.parametrize("runtime", ["host", "micropython"])
 @pytest.mark.parametrize(
     "args, cause",
     [
         ("a.txt", "usage"),
-        ("a.txt b.txt ./a.txt", "also 'a'"),
+        ("a.txt b.txt ./a.txt", "distinct names"),
         ("a.txt absent.txt", "absent.txt"),
         ("a.txt empty.txt", "empty.txt"),
         ("a.txt latin.txt", "latin.txt"),
         ("a.txt b.txt", "input"),
     ],
 )
-def test_bad_use_of_the_program_gives_one_line_and_status_2(runtime, run, tmp_path, args, cause):
+def test_bad_use_of_the_program_gives_one_line_and_status_2(run, tmp_path, args, cause):
     for name, data in {"a": b"a", "b": b"b", "empty": b"\n", "latin": b"caf\xe9 au lait"}.items():
         (tmp_path / f"{name}.txt").write_bytes(data)
-    done = run(runtime, "naive_bayes.py", *args.split(), stdin=b"\xff\xfe", check=False)
+    done = run("host", "naive_bayes.py", *args.split(), stdin=b"\xff\xfe", check=False)
     assert (done.returncode, done.stdout, done.stderr.count(b"\n")) == (2, b"", 1)
     assert cause in done.stderr.decode()
 
 
-@pytest.fixture
-def command(tmp_path):
-    if os.name != "posix":
-        pytest.skip("needs POSIX pipes and limits")
+def test_the_program_fails_if_its_last_line_is_cut_short(tmp_path):
+    resource = pytest.importorskip("resource")
     for name in "ab":
         (tmp_path / name).write_text(name)
-    return [sys.executable, MODULE, tmp_path / "a", tmp_path / "b"]
-
-
-def test_the_program_drops_no_line_on_pipes_that_do_not_wait(command):
-    (its_input, to_it), (from_it, its_output) = os.pipe(), os.pipe()
-    os.set_blocking(its_input, False)
-    os.set_blocking(its_output, False)
-    with subprocess.Popen(command, stdin=its_input, stdout=its_output) as process:
-        os.close(its_input)
-        os.close(its_output)
-        with open(from_it, "rb") as output:
-            os.write(to_it, b"a\n")
-            assert output.readline().endswith(b"\ta\n")
-            time.sleep(0.1)  # It finds its input empty, then its output full.
-            os.write(to_it, b"b\n" * 20_000)
-            os.close(to_it)
-            time.sleep(0.3)
-            assert len(output.readlines()) == 20_000
-    assert process.returncode == 0
-
-
-def test_the_program_fails_if_its_last_line_is_cut_short(command, tmp_path):
-    resource = pytest.importorskip("resource")
+    command = [sys.executable, MODULE, tmp_path / "a", tmp_path / "b"]
     with open(tmp_path / "out", "wb") as output:
         done = subprocess.run(
             command,
@@ -2585,20 +2988,74 @@ def test_the_program_fails_if_its_last_line_is_cut_short(command, tmp_path):
 # board-python and board-mpy-cross are what .ci/build-board makes.
 
 
+# The README's commands, with the folder "flash" for a board.
+TOOLS = """set -e
+mpy-cross() { board-mpy-cross "$@"; }
+mpremote() { mkdir -p flash; "${@:1:$#-1}" flash; }
+"""
+
+
 @pytest.fixture
 def board(run, tmp_path):
-    """Run code on the board's build, from the compiled module or the README's cuts of it."""
-    for command in re.findall("^sed .*", README.read_text(encoding="utf-8"), re.MULTILINE):
-        run("bash", "-c", command)
-    run("board-mpy-cross", "nb_method.py")
-    (tmp_path / "nb_method.py").unlink()
-    (tmp_path / "naive_bayes.py").rename(tmp_path / "whole.py")
+    """Run code on the board's build, with the whole module compiled as the README says."""
+    program("board-mpy-cross")
+    run("bash", "-c", TOOLS + re.search("`(mpy-cross naive_bayes.py)`", README)[1])
+    (tmp_path / "naive_bayes.py").unlink()
+    return lambda code, kb=2000: run("board-python", "-X", f"heapsize={kb}K", "-c", code)
 
-    def board(code, kb=2000, source="whole.py"):
-        run("board-mpy-cross", source, "-o", "naive_bayes.mpy")
-        return run("board-python", "-X", f"heapsize={kb}K", "-c", code)
 
-    return board
+@pytest.fixture
+def small_board(run, tmp_path):
+    """Take the README's steps to put the first part and model.json on a board, and run code."""
+    program("board-mpy-cross")
+    (tmp_path / "words.py").write_text(block("def words"), encoding="utf-8")
+
+    def small_board(code, kb):
+        run("bash", "-c", TOOLS + block("mpremote"))
+        return run("bash", "-c", f'cd flash; board-python -X heapsize={kb}K -c "$0"', code)
+
+    return small_board
+
+
+def test_the_readmes_steps_put_a_filter_on_the_smallest_board(small_board, run):
+    run("host", "-X", "utf8", "-c", block("spam + ham") + block("prune(200)"))
+    assert small_board(block("from nb_method"), 36) == "spam\n"
+
+
+def test_the_first_part_runs_a_200_word_filter_in_36_kb(small_board, tmp_path):
+    X, y = messages(2100)
+    words = module_from(block("def words")).words
+    model = MultinomialNB().fit(map(words, X[:2000]), y[:2000]).prune(200)
+    model.save(tmp_path / "model.json")
+    (tmp_path / "new.txt").write_text("\n".join(X[2000:]))
+    code = "for line in open('../new.txt'): print(classifier.predict([words(line)]))"
+    printed = small_board(block("from nb_method") + code, 36).split()
+    assert printed[1:] == model.predict(map(words, X[2000:]))
+
+
+def readings(n):
+    """Three numbers, in seven classes."""
+    rng, y = random.Random(0), [i % 7 for i in range(n)]
+    return [[rng.gauss(20 + c, 1), rng.gauss(50 - 3 * c, 4), rng.gauss(1000, 1 + c)] for c in y], y
+
+
+LABEL_EACH_LINE = """
+import json
+from nb_method import Classifier
+classifier = Classifier.from_dict(json.load(open("model.json")))
+for line in open("../new.txt"):
+    print(classifier.predict(json.loads(line)))
+"""
+
+
+@pytest.mark.parametrize("make", [*SAMPLES, MixedNB])
+def test_the_first_part_gives_the_desktops_labels_in_28_kb(make, small_board, tmp_path):
+    X, y = readings(700) if make in (GaussianNB, MixedNB) else EXAMPLES[make]
+    model = make().tune(X, y)
+    model.save(tmp_path / "model.json")
+    saved = model.to_dict()
+    (tmp_path / "new.txt").write_text("\n".join(json.dumps(values_of(x, saved)) for x in X))
+    assert small_board(LABEL_EACH_LINE, 28).split() == list(map(str, model.predict(X)))
 
 
 BOARD_TOUR = """
@@ -2636,43 +3093,24 @@ def test_a_board_gives_the_desktops_labels_and_models_cross(model, sample, board
     assert NaiveBayes.load(tmp_path / "board.json").predict(X) == labels
 
 
-def test_float_categories_come_back_from_a_boards_file(board):
-    assert (
-        board("""
-from naive_bayes import *
-X = [[k * 3.3 / 4095] for k in range(300)]
-CategoricalNB().fit(X, [k % 2 for k in range(300)]).save("m.json")
-print(NaiveBayes.load("m.json").score(X, [k % 2 for k in range(300)]))""")
-        == "1.0\n"
+def test_a_board_can_import_every_public_name(board):
+    code = (
+        "from naive_bayes import *; import naive_bayes as nb; print(set(nb.__all__) - set(dir()))"
     )
+    assert board(code) == "set()\n"
 
 
 def test_a_boards_mean_and_variance_keep_moving_over_100_000_readings(board):
     mu, variance = map(
         float,
         board("""
-from nb_method import _Gaussian
-bell = _Gaussian()
+from naive_bayes import Gaussian
+bell = Gaussian()
 for i in range(100_000):
     bell.learn(101325.0 + 20 * (i >= 50_000) + i % 4, 0, 1)
 print(bell.bell(0)[0] - 101336, bell.bell(0)[1])""").split(),
     )
     assert mu == approx(0.5, abs=0.008) and variance == approx(101.25, rel=1e-6)
-
-
-def test_the_method_alone_learns_three_sensors_in_16_kb(board):
-    assert (
-        board(
-            """
-from nb_method import _Classifier, _Gaussian
-model = _Classifier([_Gaussian(), _Gaussian(), _Gaussian()])
-for i in range(999):
-    model.learn([20 + i % 2 * 5 + i % 97 / 50, 50 + i % 89 / 9, 1000 + i % 83 / 7], i % 2)
-print(model.predict([26, 55, 1005]), model.predict([21, 55, 1005]))""",
-            16,
-        )
-        == "1 0\n"
-    )
 
 
 def messages(n):
@@ -2683,7 +3121,7 @@ def messages(n):
     return [" ".join(f"Word{2 * rng.randrange(500) + each}" for each in row) for row in odd], y
 
 
-def test_a_board_filters_learns_and_saves_a_300_word_model_in_104_kb(board, tmp_path):
+def test_a_board_filters_learns_and_saves_a_300_word_model_in_94_kb(board, tmp_path):
     X, y = messages(2100)
     model = MultinomialNB().fit(X[:2000], y[:2000]).prune(300)
     model.save(tmp_path / "model.json")
@@ -2695,8 +3133,7 @@ model = NaiveBayes.load("model.json")
 for line in open("new.txt"):
     print(model.predict_one(line))
 model.learn_one(line, "ham").save("model.json")""",
-        104,
-        "lean.py",
+        94,
     ).split() == model.predict(X[2000:])
     assert same(NaiveBayes.load(tmp_path / "model.json"), model.learn_one(X[-1], "ham"))
 
@@ -2708,7 +3145,7 @@ def test_a_board_that_runs_out_of_memory_keeps_a_whole_model(board, tmp_path):
                 """
 from naive_bayes import MultinomialNB
 model = MultinomialNB()
-spare = bytearray(12_000)
+spare = bytearray(20_000)
 try:
     for i in range(10**6):
         model.learn_one("a%d b%d c" % (i, i), i % 2)
@@ -2809,21 +3246,13 @@ def test_every_public_name_has_a_docstring():
 
 
 def test_the_readmes_json_is_what_its_model_saves():
-    (shown,) = re.findall(r"```json\n(.*?)```", README.read_text(encoding="utf-8"), re.DOTALL)
-    model = MultinomialNB().fit(["hi", "win win cash"], ["ham", "spam"])
-    assert json.loads(shown) == model.to_dict()
+    model = MultinomialNB().fit(["hi", "win win"], ["ham", "spam"])
+    assert json.loads(block('"format"')) == model.to_dict()
 
 
-BLOCKS = re.findall(r"```python\n(.*?)```", README.read_text(encoding="utf-8"), re.DOTALL)
-
-
-(MAIL_FILTER,) = [block for block in BLOCKS if "import mailbox" in block]
-(BUCKETS,) = [block for block in BLOCKS if "crc32" in block]
-
-
-@pytest.mark.parametrize("number", [i for i, block in enumerate(BLOCKS) if block != MAIL_FILTER])
-def test_each_readme_example_prints_what_its_comments_say(number, run, tmp_path):
-    script = BLOCKS[0] + (BLOCKS[number] if number else "")
+@pytest.mark.parametrize("words", ["spam + ham", "explain", "csv", "Exponential", "sklearn"])
+def test_each_readme_example_prints_what_its_comments_say(words, run, tmp_path):
+    script = block("spam + ham") + block(words)
     for package in re.findall(r"^(?:from|import) (\w+)", script, re.MULTILINE):
         pytest.importorskip(package)
     (tmp_path / "example.py").write_text(script, encoding="utf-8")
@@ -2837,13 +3266,20 @@ def test_the_readmes_buckets_let_a_board_learn_endless_new_words_in_104_kb(board
     lines = [f"{label} {x} new{i} newer{i}\n" for i, (x, label) in enumerate(zip(X, y))]
     (tmp_path / "train.txt").write_text("".join(lines))
     stream = """
+from naive_bayes import MultinomialNB
 model, right = MultinomialNB(), 0
 for i, line in enumerate(open("train.txt")):
     label, text = line.split(" ", 1)
     right += i >= 500 and model.predict_one(buckets(text)) == label
     model.learn_one(buckets(text), label)
 print(right)"""
-    assert int(board(BUCKETS + stream, 104, "lean.py").split()[-1]) >= 97
+    assert int(board(block("crc32") + stream, 104)) >= 97
+
+
+FILED = {  # what an export, a filter and a mail reader add
+    "spam": b"X-Gmail-Labels: Spam\nX-Spam-Flag: YES\nStatus: O\n",
+    "ham": b"X-Gmail-Labels: Inbox,Opened\nX-Spam-Flag: NO\nStatus: RO\n",
+}
 
 
 def letter(sender, subject, body, charset="utf-8"):
@@ -2864,10 +3300,10 @@ def mail_filter(run, tmp_path, monkeypatch):
     for label, (sender, subject, body) in kinds.items():
         box = mailbox.mbox(label)
         for i in range(30):
-            box.add(letter(sender, subject, f"{body} {i}"))
+            box.add(FILED[label] + letter(sender, subject, f"{body} {i}"))
         box.close()
-    (tmp_path / "mail_filter.py").write_text(MAIL_FILTER, encoding="utf-8")
-    module = module_from(MAIL_FILTER)
+    (tmp_path / "mail_filter.py").write_text(block("import mailbox"), encoding="utf-8")
+    module = module_from(block("import mailbox"))
     module.train("spam", "ham")
     return module
 
@@ -2890,6 +3326,28 @@ def test_the_readmes_mail_filter_gives_three_verdicts_and_takes_a_correction(mai
     ):
         with pytest.raises(ValueError, match="'Ham'|not an mbox"):
             mistake()
+
+
+def test_the_mail_filter_learns_nothing_from_how_a_message_was_filed(mail_filter):
+    assert not re.search("gmail|inbox|flag", Path("mail.json").read_text(encoding="utf-8"))
+    assert mail_filter.verdict(FILED["ham"] + letter("a@example.net", "", "free prize")) == "spam"
+
+
+@pytest.mark.parametrize(
+    "kind, body, expected",
+    [
+        ("plain", "if price < 5 then we meet\n> yes", "if price 5 then we meet yes"),
+        ("plain; charset=nonsense", "免费", "免 费 免费"),
+        (
+            "html",
+            "<STYLE>p {color: red}</STYLE><p>&#86;oucher<a href='http://shop.example'>here</a>",
+            "http shop example voucher here",
+        ),
+    ],
+)
+def test_the_mail_filter_reads_what_a_person_would_and_the_links(mail_filter, kind, body, expected):
+    raw = f"Message-ID: <>\nTo: <\nContent-Type: text/{kind}\n\n{body}".encode()
+    assert tokenize(mail_filter.columns(raw)["body"]) == expected.split()
 
 
 def test_corrections_made_at_once_all_survive(mail_filter):

@@ -3,7 +3,18 @@
 
 from pathlib import Path
 
-from naive_bayes import Explanation, GaussianNB, MixedNB, MultinomialNB, NaiveBayes, tokenize
+from naive_bayes import (
+    CategoricalNB,
+    Classifier,
+    Explanation,
+    Gaussian,
+    GaussianNB,
+    Likelihood,
+    MixedNB,
+    MultinomialNB,
+    NaiveBayes,
+    tokenize,
+)
 
 
 def train(messages: list[str], labels: list[str]) -> MultinomialNB:
@@ -33,9 +44,23 @@ def tuned_alpha(messages: list[str], labels: list[str]) -> float:
 
 
 def table() -> MixedNB:
-    return MixedNB({"age": GaussianNB(), "note": MultinomialNB()}, priors="uniform")
+    return MixedNB({"age": GaussianNB(), "rent": CategoricalNB(bins=[500, 900])}, priors="uniform")
+
+
+class Flat(Likelihood):
+    def learn(self, x: float, y: object, weight: float) -> None:
+        pass
+
+    def log_likelihood(self, x: float, y: object) -> float:
+        return 0.0
+
+
+def first_part() -> float:
+    classifier = Classifier([Flat(), Gaussian(var_smoothing=0.1)], priors="uniform")
+    classifier.learn([1.5, 20], "warm")
+    return classifier.posterior([2.5, None])["warm"]
 
 
 model = reopen(train(["win cash", "lunch"], ["spam", "ham"]), Path("model.json"))
 print(spam_chance(model, "cash"), verdicts(model, ["win"]))
-print(strongest(model.explain("win")), table().classes_)
+print(strongest(model.explain("win")), table().classes_, first_part())
