@@ -2,10 +2,16 @@
 
 from statistics import fmean
 
-from bench_tools import accuracy, from_sklearn, model_names, nb, ours, sklearn, timed, vectorizer
+import pandas
+from bench_data import is_numeric
+from bench_tools import accuracy, from_sklearn, nb, sklearn, timed, vectorizer
+from sklearn.compose import make_column_transformer
 from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.svm import LinearSVC
 
 # The calls that suit these corpora. All others get MultinomialNB(features="rich").
@@ -19,31 +25,60 @@ def grid_search(data, name, features):
     return GridSearchCV(pipeline, {"nb__alpha": [1, 0.3, 0.1, 0.03, 0.01]})
 
 
-def log_loss(model, data):
-    rows = zip(model.predict_log_proba(data.test_X), data.test_y)
-    return -fmean(row[model.classes_.index(label)] for row, label in rows)
+def table_pipeline(data, model):
+    """Standardise the numbers, with the mean for a missing one, and one-hot the categories."""
+    numeric = list(map(is_numeric, zip(*data.X)))
+    numbers = make_pipeline(SimpleImputer(), StandardScaler())
+    categories = OneHotEncoder(handle_unknown="ignore", sparse_output=False)
+    others = [not each for each in numeric]
+    return make_pipeline(make_column_transformer((numbers, numeric), (categories, others)), model)
+
+
+def as_frames(data):
+    """Return the data as scikit-learn needs it, with NaN for a missing number."""
+    frame = pandas.DataFrame(data.X + data.test_X)
+    for j, column in enumerate(zip(*data.X)):
+        if is_numeric(column):
+            frame[j] = pandas.to_numeric(frame[j])
+    return data._replace(X=frame[: len(data.X)], test_X=frame[len(data.X) :])
+
+
+def report(data, what, learn):
+    seconds, model = timed(learn, data.X, data.y)
+    line = f"{data.name:16}{what:34}{accuracy(model.predict(data.test_X), data.test_y):7.3f}"
+    if hasattr(model, "predict_log_proba"):
+        rows = zip(model.predict_log_proba(data.test_X), data.test_y)
+        labels = list(model.classes_)
+        line += f"  log loss {-fmean(row[labels.index(label)] for row, label in rows):.3f}"
+    print(f"{line}  in {seconds:.2f} s", flush=True)
+
+
+def report_text(data):
+    name, features = CALLS.get(data.name, ("MultinomialNB", "rich"))
+    report(data, "fit", nb.MultinomialNB().fit)
+    report(data, "tune", getattr(nb, name)(features=features).tune)
+    report(data, "scikit-learn", from_sklearn(data, "MultinomialNB").fit)
+    report(data, "scikit-learn, tuned", grid_search(data, name, features).fit)
+    svm = make_pipeline(vectorizer(data, TfidfVectorizer), LinearSVC())
+    report(data, "TF-IDF and LinearSVC", svm.fit)
+
+
+def report_table(data):
+    report(data, "fit", nb.MixedNB().fit)
+    report(data, "tune", nb.MixedNB().tune)
+    frames = as_frames(data)
+    grid = {"var_smoothing": [1e-6, 1e-3, 0.01, 0.1, 0.3, 1]}
+    peers = {
+        "scikit-learn's GaussianNB": sklearn.GaussianNB(),
+        "scikit-learn's GaussianNB, tuned": GridSearchCV(sklearn.GaussianNB(), grid),
+        "logistic regression": LogisticRegression(max_iter=1000),
+    }
+    for what, model in peers.items():
+        report(frames, what, table_pipeline(data, model).fit)
 
 
 def report_accuracy(data):
-    def right(model):
-        return accuracy(model.predict(data.test_X), data.test_y)
-
-    name = model_names(data)[0]
-    results = {"ours, default": right(ours(data, name).fit(data.X, data.y))}
-    if data.kind != "mixed":
-        results["scikit-learn, default"] = right(from_sklearn(data, name).fit(data.X, data.y))
-    is_text = data.kind in ("text", "chinese")
-    name, features = CALLS.get(data.name, ("MultinomialNB", "rich"))
-    tuned = getattr(nb, name)(features=features) if is_text else nb.MixedNB()
-    seconds, _ = timed(tuned.tune, data.X, data.y)
-    results["ours, tuned"] = right(tuned)
-    results["ours, tuned: log loss"] = log_loss(tuned, data)
-    results["ours, tuned: seconds"] = seconds
-    if is_text:
-        seconds, search = timed(grid_search(data, name, features).fit, data.X, data.y)
-        results["scikit-learn, tuned"] = right(search)
-        results["scikit-learn, tuned: seconds"] = seconds
-        svm = make_pipeline(vectorizer(data, TfidfVectorizer), LinearSVC())
-        results["TF-IDF and LinearSVC"] = right(svm.fit(data.X, data.y))
-    for what, figure in results.items():
-        print(f"{data.name:22}{what:30}{figure:9.3f}", flush=True)
+    if data.kind in ("text", "chinese"):
+        report_text(data)
+    else:
+        report_table(data)

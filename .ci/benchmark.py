@@ -27,6 +27,7 @@ def batch_run(model, data):
     first, guesses = timed(model.predict, data.test_X)
     times = {"fit": fit, "fit + first predict": fit + first}
     times["predict"], _ = timed(model.predict, data.test_X)
+    times["first predict_proba"], _ = timed(model.predict_proba, data.test_X)
     times["predict_proba"], _ = timed(model.predict_proba, data.test_X)
     return times, accuracy(guesses, data.test_y)
 

@@ -1,10 +1,12 @@
-"""Find the least heap in which a board's MicroPython does each job in the README's table.
+"""Find the least heap for each job in the README's table, and what the job leaves on its board.
 
     python .ci/board_heap.py BOARD_DIR CORPUS
 
 BOARD_DIR is what build-board made. CORPUS is as for benchmark.py, with two classes.
 """
 
+import json
+import random
 import re
 import shutil
 import subprocess
@@ -19,77 +21,114 @@ sys.path.insert(0, str(ROOT))
 import naive_bayes as nb  # noqa: E402
 
 README = (ROOT / "README.md").read_text(encoding="utf-8")
-BUCKETS = re.search(r"(?s)from binascii import crc32\n.*?\n    return .*?\n", README)[0]
+ESP8266, ESP32 = 36, 110  # KB
 
-SENSORS = """
-from nb_method import _Classifier, _Gaussian
-model = _Classifier([_Gaussian(), _Gaussian(), _Gaussian()])
-for i in range(3000):
-    model.learn([20 + i % 2 * 5 + i % 97 / 50, 50 + i % 89 / 9, 1000 + i % 83 / 7], i % 2)
-print(model.predict([26, 55, 1005]))
-"""
-CLASSIFY = """
+
+def block(words):
+    (code,) = [code for code in re.findall(r"(?s)```\w+\n(.*?)```", README) if words in code]
+    return code
+
+
+def classify(file, guess):
+    return f"""
 right = total = 0
-for line in open("test.txt"):
+for line in open("{file}"):
     label, text = line.split("\\t", 1)
-    right += model.predict_one(prepare(text)) == label
+    right += {guess} == label
     total += 1
 print(right / total)
 """
-LOAD = "from naive_bayes import NaiveBayes\nmodel = NaiveBayes.load('model.json')\nprepare = str\n"
+
+
+def table_job(file):
+    return f"""
+import json
+from nb_method import Classifier
+classifier = Classifier.from_dict(json.load(open("{file}")))
+""" + classify("table.txt", "classifier.predict(json.loads(text))")
+
+
+FILTER = block("from nb_method") + classify("test.txt", "classifier.predict([words(text)])")
+LOAD = "from naive_bayes import NaiveBayes\nmodel = NaiveBayes.load('300.json')\n"
 SAVE = "model.learn_one('Call now to claim your free prize', label).save('new.json')\n"
 LEARN = """
-from naive_bayes import MultinomialNB, tokenize
+from naive_bayes import MultinomialNB
 model = MultinomialNB()
-prepare = buckets
 for line in open("train.txt"):
     label, text = line.split("\\t", 1)
     model.learn_one(buckets(text), label)
 """
 JOBS = {
-    "the method alone": SENSORS,
-    "import": "import naive_bayes",
-    "load 300 words and classify": LOAD + CLASSIFY,
-    "then learn and save": LOAD + CLASSIFY + SAVE,
-    "learn all, in buckets": BUCKETS + LEARN + CLASSIFY,
+    "200 words": (ESP8266, FILTER),
+    "table, Gaussians": (ESP8266, table_job("gaussians.json")),
+    "table, bins": (ESP8266, table_job("bins.json")),
+    "300 words": (ESP32, LOAD + classify("test.txt", "model.predict_one(text)") + SAVE),
+    "buckets": (
+        ESP32,
+        block("crc32") + LEARN + classify("test.txt", "model.predict_one(buckets(text))"),
+    ),
 }
 
 
-def prepare(folder, board, data):
-    """Make the data, and the README's cuts of the module."""
+def compile_both_sizes(folder, board):
     shutil.copy(nb.__file__, folder)
-    for command in re.findall("^sed .*", README, re.MULTILINE):
-        subprocess.run(command, shell=True, cwd=folder, check=True)
-    subprocess.run([board / "mpy-cross", "nb_method.py"], cwd=folder, check=True)
-    (folder / "nb_method.py").unlink()
-    (folder / "naive_bayes.py").rename(folder / "whole.py")
-    nb.MultinomialNB().fit(data.X, data.y).prune(300).save(folder / "model.json")
-    for name, X, y in ("train.txt", data.X, data.y), ("test.txt", data.test_X, data.test_y):
-        lines = [f"{label}\t{' '.join(text.split())}\n" for text, label in zip(X, y)]
-        (folder / name).write_text("".join(lines), encoding="utf-8")
+    subprocess.run(block("mpremote").splitlines()[0], shell=True, cwd=folder, check=True)
+    for source in "nb_method.py", "naive_bayes.py":
+        subprocess.run([board / "mpy-cross", source], cwd=folder, check=True)
+        (folder / source).unlink()
 
 
-def least_heap(folder, board, code):
-    """Return the size in KB below which the job first fails, and what it printed at that size."""
-    result = None
-    for kb in range(130, 0, -2):
-        command = [board / "micropython", "-X", f"heapsize={kb}K", "-c", code]
-        done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-        if done.returncode:
-            return result or sys.exit(done.stdout + done.stderr)
-        result = kb, done.stdout.strip()
+def write_lines(path, texts, y):
+    lines = [f"{label}\t{' '.join(text.split())}\n" for text, label in zip(texts, y)]
+    path.write_text("".join(lines), encoding="utf-8")
+
+
+def write_filters(folder, data):
+    (folder / "words.py").write_text(block("def words"), encoding="utf-8")
+    names = {}
+    exec(block("def words"), names)
+    nb.MultinomialNB().fit(map(names["words"], data.X), data.y).prune(200).save(
+        folder / "model.json"
+    )
+    nb.MultinomialNB().fit(data.X, data.y).prune(300).save(folder / "300.json")
+    write_lines(folder / "train.txt", data.X, data.y)
+    write_lines(folder / "test.txt", data.test_X, data.test_y)
+
+
+def write_tables(folder):
+    """Three numbers in seven classes, with enough rows for the most bins."""
+    rng = random.Random(0)
+    classes = [i % 7 for i in range(2100)]
+    X = [[rng.gauss(c, 1), rng.gauss(-3 * c, 4), rng.gauss(1000, 1 + c)] for c in classes]
+    y = list(map(str, classes))
+    nb.GaussianNB().fit(X, y).save(folder / "gaussians.json")
+    nb.MixedNB().fit(X, y).save(folder / "bins.json")
+    write_lines(folder / "table.txt", map(json.dumps, X[:300]), y)
+
+
+def run(folder, board, code, kb):
+    """Return the last line that a job prints, or None if it fails."""
+    command = [board / "micropython", "-X", f"heapsize={kb}K", "-c", code]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    return None if done.returncode else done.stdout.splitlines()[-1]
 
 
 def main():
     board = Path(sys.argv[1]).resolve()
     with tempfile.TemporaryDirectory() as name:
-        prepare(Path(name), board, load(sys.argv[2]))
-        for source in "whole.py", "lean.py":
-            compiler = [board / "mpy-cross", source, "-o", "naive_bayes.mpy"]
-            subprocess.run(compiler, cwd=name, check=True)
-            for job, code in JOBS.items():
-                kb, printed = least_heap(Path(name), board, code)
-                print(f"{source:10}{job:30}{kb:4} KB  {printed}", flush=True)
+        folder = Path(name)
+        compile_both_sizes(folder, board)
+        write_filters(folder, load(sys.argv[2]))
+        write_tables(folder)
+        for job, (heap, code) in JOBS.items():
+            right = run(folder, board, code, heap) or sys.exit(f"{job}: it fails in {heap} KB")
+            least = heap  # Each search stops at its first failure, so a lucky size does not count.
+            while run(folder, board, code, least - 1):
+                least -= 1
+            left = 0
+            while run(folder, board, f"held = bytearray({left + 1} * 1024)\n{code}", heap):
+                left += 1
+            print(f"{job:18}{least:4} KB, leaving {left} of {heap}; {right} right", flush=True)
 
 
 if __name__ == "__main__":
