@@ -5,7 +5,7 @@ from statistics import fmean
 import pandas
 from bench_data import is_numeric
 from bench_tools import accuracy, from_sklearn, nb, sklearn, timed, vectorizer
-from sklearn.compose import make_column_transformer
+from sklearn.compose import ColumnTransformer
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
@@ -25,13 +25,14 @@ def grid_search(data, name, features):
     return GridSearchCV(pipeline, {"nb__alpha": [1, 0.3, 0.1, 0.03, 0.01]})
 
 
-def table_pipeline(data, model):
-    """Standardise the numbers, with the mean for a missing one, and one-hot the categories."""
+def table_pipeline(data, model, scaler="passthrough"):
+    """Fill in missing numbers with the mean, and one-hot the categories."""
     numeric = list(map(is_numeric, zip(*data.X)))
-    numbers = make_pipeline(SimpleImputer(), StandardScaler())
+    numbers = Pipeline([("fill", SimpleImputer()), ("scale", scaler)])
     categories = OneHotEncoder(handle_unknown="ignore", sparse_output=False)
     others = [not each for each in numeric]
-    return make_pipeline(make_column_transformer((numbers, numeric), (categories, others)), model)
+    columns = ColumnTransformer([("numbers", numbers, numeric), ("others", categories, others)])
+    return Pipeline([("columns", columns), ("model", model)])
 
 
 def as_frames(data):
@@ -67,14 +68,15 @@ def report_table(data):
     report(data, "fit", nb.MixedNB().fit)
     report(data, "tune", nb.MixedNB().tune)
     frames = as_frames(data)
-    grid = {"var_smoothing": [1e-6, 1e-3, 0.01, 0.1, 0.3, 1]}
-    peers = {
-        "scikit-learn's GaussianNB": sklearn.GaussianNB(),
-        "scikit-learn's GaussianNB, tuned": GridSearchCV(sklearn.GaussianNB(), grid),
-        "logistic regression": LogisticRegression(max_iter=1000),
+    bayes = table_pipeline(data, sklearn.GaussianNB())
+    report(frames, "scikit-learn's GaussianNB", bayes.fit)
+    grid = {
+        "model__var_smoothing": [1e-6, 1e-3, 0.01, 0.1, 0.3, 1],
+        "columns__numbers__scale": ["passthrough", StandardScaler()],
     }
-    for what, model in peers.items():
-        report(frames, what, table_pipeline(data, model).fit)
+    report(frames, "scikit-learn's GaussianNB, tuned", GridSearchCV(bayes, grid).fit)
+    logistic = table_pipeline(data, LogisticRegression(max_iter=1000), StandardScaler())
+    report(frames, "logistic regression", logistic.fit)
 
 
 def report_accuracy(data):

@@ -87,9 +87,8 @@ def write_filters(folder, data):
     (folder / "words.py").write_text(block("def words"), encoding="utf-8")
     names = {}
     exec(block("def words"), names)
-    nb.MultinomialNB().fit(map(names["words"], data.X), data.y).prune(200).save(
-        folder / "model.json"
-    )
+    bags = map(names["words"], data.X)
+    nb.MultinomialNB().fit(bags, data.y).prune(200).save(folder / "model.json")
     nb.MultinomialNB().fit(data.X, data.y).prune(300).save(folder / "300.json")
     write_lines(folder / "train.txt", data.X, data.y)
     write_lines(folder / "test.txt", data.test_X, data.test_y)
