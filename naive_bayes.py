@@ -345,7 +345,7 @@ class Gaussian(Likelihood):
         """Return μ and σ² for class y. A class that has shown no value takes the overall ones."""
         overall, floor = self.cache or self.summarise()
         group = self.moments.get(y, overall)
-        return group.mean, max(group.variance, floor)
+        return group.mean, floor if group.variance < floor else group.variance
 
     def summarise(self) -> "tuple[_Moments, float]":
         """Return the moments of all classes together, and the least variance allowed.
@@ -400,15 +400,14 @@ def _settle_ties(scores: "Sequence[float]") -> "list[float]":
 class _Moments:
     """The size, mean and variance of a group of numbers, and its values if they are few."""
 
-    # In a long stream each step is too small for a float to take in, and the mean would stall.
-    # So what rounding leaves over is carried into the next step (Kahan, 1965).
-    mean_carry = variance_carry = 0.0
-
     def __init__(self, n: float, mean: float, variance: float, values: "set[float] | None") -> None:
         self.n = n
         self.mean = mean
         self.variance = variance
         self.values = values if values and len(values) <= _FEW else None
+        # In a long stream each step is too small for a float to take in, and the mean would stall.
+        # So what rounding leaves over is carried into the next step (Kahan, 1965).
+        self.mean_carry = self.variance_carry = 0.0
 
     def __add__(self, other: "_Moments") -> "_Moments":
         """Return the moments of two groups taken together (Chan et al., 1979).
@@ -679,8 +678,7 @@ class NaiveBayes:
         trial = self._ready().to_calibrate()
         scored = _each(trial.scorer(absolute=True).scored, self._rows(X))
         answers = _each(trial.position, _items(y))
-        weights = [1] * len(trial.samples)
-        _, trial.calibration = _best_softness(_zip(scored, answers), weights)
+        _, trial.calibration = _best_softness(_zip(scored, answers), [1] * len(trial.samples))
         self._tally = trial
         return self
 
@@ -740,8 +738,8 @@ class NaiveBayes:
         """Return {word: φ}, or {column: (mean, variance) or {value: p} or {word: φ}} for tables."""
         tally = self._ready()
         y = tally.known(label)
-        table = {column.name: _at(column.name, _estimates, column, y) for column in tally.columns}
-        return dict(table.get(None, table))
+        table: Table = {each.name: _at(each.name, _estimates, each, y) for each in tally.columns}
+        return table.get(None, table)  # type: ignore[no-any-return]
 
     def to_dict(self) -> "dict[str, Any]":
         """Return the settings and counts as plain data, in the format that the README gives."""
@@ -1054,7 +1052,7 @@ _MODELS: "dict[str, type[NaiveBayes]]" = {
     for model in (BernoulliNB, CategoricalNB, ComplementNB, GaussianNB, MixedNB, MultinomialNB)
 }
 _CHOICES = {"features": ("words", "rich", "letters"), "unseen": ("ignore", "smooth")}
-_SCALARS = (str, int, bool, float, type(None))
+_SCALARS = (str, bytes, bytearray, int, bool, float, type(None))
 
 
 def _model(value: object) -> NaiveBayes:
@@ -1113,9 +1111,7 @@ def _read_setting(name: str, value: "Any") -> object:
         pairs = _sorted_pairs(value, "columns must be None or a dict of name: model")
         return [[column, _at(column, _column_settings, model)] for column, model in pairs]
     if name == "bins":
-        edges: Any = (
-            list(map(_plain, value)) if isinstance(_plain(value), (list, tuple, range)) else [None]
-        )
+        edges: Any = [None] if isinstance(_plain(value), _SCALARS) else list(map(_plain, value))
         if not all(type(edge) in (int, float) and abs(edge) <= _LIMIT for edge in edges):
             raise ValueError(f"bins must be a list of edges, as in [20, 35], not {_show(value)}")
         return sorted(edges)
@@ -1161,7 +1157,7 @@ class _Tally(Classifier):
         self.names = [column.name for column in columns]
         self.positional = self.names == list(range(len(columns)))
         self.word_columns = [column for column in columns if column.kind == "words"]
-        self.models: dict[Name, NaiveBayes] = {}  # of such columns, once they are asked for
+        self.models: dict[Name, NaiveBayes] = {}  # of chosen columns, once they are asked for
         self.undo: list[Any] = []  # calls that would take back a change that has not finished
         self.settings = settings
         self.scorers: dict[bool, _Scorer] = {}
@@ -1314,8 +1310,8 @@ class _Tally(Classifier):
             for key, n in more.items():
                 table[key] = table[key] + n if key in table else n
         for column, other in zip(self.word_columns, batch.word_columns):
-            self.undo.append((setattr, column, "form", column.form))
-            self.undo.append((setattr, column, "closed", column.closed))
+            for name in ("form", "closed"):
+                self.undo.append((setattr, column, name, getattr(column, name)))
             column.form = column.form_after(other.form)
             column.closed = column.closed or other.closed
         self.undo = []
@@ -1327,10 +1323,11 @@ class _Tally(Classifier):
         labels = [label]
         changes: list[tuple[Table, Iterable[Any]]] = [(self.samples, labels)]
         for column, value in zip(self.columns, values):
-            tables = column.tables(labels)
-            changes.append((tables[0], labels))
-            for table in tables[1:]:
-                changes.append((table, column.parts(value)))
+            by_label, *by_word = column.tables(labels)
+            changes.append((by_label, labels))
+            parts = column.parts(value) if by_word else {}
+            for table in by_word:
+                changes.append((table, parts))
         self.begin(changes)
         self.learn(values, label)
         self.undo = []
@@ -1392,7 +1389,7 @@ class _Tally(Classifier):
                 )
 
     def scorer(self, absolute: bool = False) -> "_Tally | _Scorer":
-        """Return what will answer guess and scored. Scores that are not whole serve to compare."""
+        """Return what will answer guess and scored. Unless absolute, scores only compare."""
         if not _QUICK:
             return self
         absolute = absolute or self.calibration is not None
@@ -1525,8 +1522,10 @@ class _Column:
         learnt = self.likelihood
         if isinstance(learnt, Gaussian):
             return [learnt.moments]
-        counts = [learnt.counts.setdefault(y, {}) for y in labels]
-        return [learnt.totals, learnt.vocabulary] + counts
+        tables = [learnt.totals, learnt.vocabulary]
+        for y in labels:
+            tables.append(learnt.counts.setdefault(y, {}))
+        return tables
 
     def stated_total(self, y: "Label") -> "float | None":
         """Return what class y's counts are out of, unless that is just their sum."""
@@ -1729,7 +1728,7 @@ def _items(X: "Any") -> "Iterable[Any]":
         if hasattr(X, "to_pylist"):  # a column of PyArrow's
             X = X.to_pylist()
     X = _plain(X)
-    if isinstance(X, _SCALARS + (bytes,)) or hasattr(X, "keys"):
+    if isinstance(X, _SCALARS) or hasattr(X, "keys"):
         raise ValueError(
             f"expected many items, but got {_show(X)}: "
             "pass the samples or labels themselves, in a list, or use a _one method"
@@ -1795,7 +1794,7 @@ def _sample(x: "Any") -> "Any":
     if hasattr(x, "keys"):
         return dict(x)
     x = _plain(x)
-    if isinstance(x, _SCALARS + (bytes, bytearray)):
+    if isinstance(x, _SCALARS):
         raise ValueError(
             f"a sample is a whole text, row or list of words, not {_show(x)}: "
             "decode bytes, put a lone cell in a list, and give '' for no text"
@@ -2549,7 +2548,7 @@ def _restore(parse: "Callable[[Any], Any]", source: object) -> _Tally:
     """Return the tally that parse(source) holds. If it holds none, say why."""
     try:
         d = parse(source)
-        if d["format"] in range(1, _FORMAT + 1):
+        if 1 <= d["format"] <= _FORMAT:
             return _rebuild(d)
     except _DAMAGE as error:
         raise ValueError(
@@ -2833,10 +2832,10 @@ if not _MICROPYTHON:
             self.tally = tally
             self.absolute = absolute
             self.labels = tally.classes()
-            width = len(self.labels) + 1
-            self.layout = Struct(f"<{width}q")
+            classes = len(self.labels)
+            self.layout = Struct(f"<{classes + 1}q")
             # With every lane half full, a negative one does not borrow from the next.
-            self.halves = int.from_bytes(b"\0\0\0\0\0\0\0\x80" * width, "little")
+            self.halves = int.from_bytes(b"\0\0\0\0\0\0\0\x80" * (classes + 1), "little")
             columns = tally.columns
             self.is_category = [column.kind == "categories" for column in columns]
             self.is_binned = [column.settings.get("bins") is not None for column in columns]
@@ -2849,6 +2848,10 @@ if not _MICROPYTHON:
             self.parabolas = [_parabola(gaussians, y) for y in self.labels if gaussians]
             bells = sum([column.count_terms(0) for column in gaussians])
             self.start = self.pack(tally.scores([]), bells)
+            # Each class starts a little ahead of the next, so that a tie goes to the first.
+            leads = [-k * _LANES_TIE * _UNIT for k in range(classes)]
+            self.head_start = self.start + self.pack(leads, 0)
+            self.has_one_lane = classes == 2 and not absolute
             self.total = self.texts[0][1].of_text if tally.names == [None] else self.of_row
 
         def pack(self, terms: "list[float]", n: float, largest: float = _LARGEST_SUM) -> int:
@@ -2890,16 +2893,13 @@ if not _MICROPYTHON:
 
         def guess(self, x: object) -> "Any":
             try:
-                total = self.start + self.total(x)
+                total = self.head_start + self.total(x)
             except _FAULTS:
                 return self.tally.guess(x)
-            if len(self.labels) == 2 and not self.absolute:
-                return self.labels[total < -_LANES_TIE]
+            if self.has_one_lane:
+                return self.labels[total < 0]
             lanes = self.split(total)
-            least = max(lanes[:-1]) - _LANES_TIE
-            for y, lane in zip(self.labels, lanes):
-                if lane >= least:
-                    return y
+            return self.labels[lanes.index(max(lanes[:-1]))]
 
         def scored(self, x: object) -> "Scored":
             try:
@@ -2957,22 +2957,17 @@ if not _MICROPYTHON:
         def __missing__(self, key: "Any") -> int:
             column = self.column
             learnt = column.likelihood
-            w = key
-            if column.kind == "words":
-                value: object = {key: 1}
-            elif column.kind == "numbers":
-                value = self.tops[key]
-            else:
-                w = value = column.read(key)
-            if value is None or not learnt.has_vote(w):
+            w = column.read(key) if column.kind == "categories" else key
+            if w is None or not learnt.has_vote(w):
                 return 0
             n_w = learnt.vocabulary.get(w)
-            # Only a complement's terms depend on the word's count in the other classes.
+            # Besides its count in a class, a word's term depends on whether it is known at all
+            # or, in a complement, on its count in the others.
             elsewhere = n_w if isinstance(learnt, Complement) else n_w is None
             counts = tuple(map(dict.get, self.counts, repeat(w)))
             lanes = self.by_counts.get((elsewhere, counts))
             if lanes is None:
-                lanes = self.by_counts[elsewhere, counts] = self.ask(value, elsewhere, counts)
+                lanes = self.by_counts[elsewhere, counts] = self.ask(w, elsewhere, counts)
             if len(self) * len(counts) > _CACHE_SIZE:
                 self.clear()
                 self.by_counts = {}
@@ -2980,8 +2975,11 @@ if not _MICROPYTHON:
                 self[key] = lanes
             return lanes
 
-        def ask(self, value: object, elsewhere: object, counts: "Sequence[object]") -> int:
-            """Ask the likelihood for those of a value's terms that no other value has had."""
+        def ask(self, w: "Any", elsewhere: object, counts: "Sequence[object]") -> int:
+            """Ask the likelihood for those of w's terms that no other has had."""
+            value = self.tops[w] if self.column.kind == "numbers" else w
+            if self.column.kind == "words":
+                value = {w: 1}
             keys = list(zip(self.scorer.labels, counts, repeat(elsewhere)))
             terms: list[Any] = list(map(self.by_class.get, keys))
             for k, y in enumerate(self.scorer.labels):
