@@ -1339,9 +1339,9 @@ class _Tally(Classifier):
             theirs = dict(theirs, columns=self.settings.get("columns"))
         if theirs != self.settings or other.names not in ([], self.names):
             raise ValueError(
-                f"cannot merge {_build(NaiveBayes, self.settings)} on {_show(self.names)} with "
-                + f"{_build(NaiveBayes, other.settings)} on {_show(other.names)}: give both the "
-                "same settings and columns. For a MixedNB, give one's columns_ to the others"
+                "to merge, give both models the same settings and columns, such as one MixedNB's "
+                f"columns_: got {_build(NaiveBayes, self.settings)} on {_show(self.names)}, "
+                + f"and {_build(NaiveBayes, other.settings)} on {_show(other.names)}"
             )
         spellings: dict[Word, Label] = {}
         for y in other.samples:
@@ -1635,7 +1635,7 @@ class _Column:
         is_string = isinstance(word, str)
         vocabulary = self.likelihood.vocabulary
         if vocabulary and not any(isinstance(known, str) == is_string for known in vocabulary):
-            kind = "numbers" if is_string else "strings"
+            kind = "numbers or booleans" if is_string else "strings"
             raise ValueError(f"got {_show(word)}, but learnt only {kind}: convert it to match them")
 
     def require_own_features(self, tokens: "Collection[Any]") -> None:
@@ -1731,7 +1731,7 @@ def _items(X: "Any") -> "Iterable[Any]":
     if isinstance(X, _SCALARS) or hasattr(X, "keys"):
         raise ValueError(
             f"expected many items, but got {_show(X)}: "
-            "pass the samples or labels themselves, in a list, or use a _one method"
+            "put the samples or labels in a list, even if there is one, or use a _one method"
         )
     return X  # type: ignore[no-any-return]
 
@@ -2148,7 +2148,8 @@ def _choose_columns(names: "list[Word]", samples: "list[Sample]") -> "dict[Word,
         if all(map(_same_value, cells, labels)):
             raise ValueError(
                 f"column {_show(name)}: it equals y, as in {_show(cells[0])}, and would give the "
-                "answer away: drop it, or give MixedNB each column to use"
+                "answer away: drop it. If that is chance, start with more rows, or give MixedNB "
+                "each column to use"
             )
         models[name] = _at(name, _choose_model, cells, weights, per_class)
     return models
@@ -2177,7 +2178,7 @@ def _choose_model(cells: "Sequence[Any]", weights: "list[float]", per_class: flo
     if len(seen) > _FEW or 2 * len(seen) > sum(seen.values()):
         if 2 * len([text for text in texts if not re.match(_AMOUNT, text)]) < len(seen):
             raise ValueError(
-                f"it holds amounts, but {_show(min(texts))} is not a plain number: "
+                f"it is mostly numbers, but {_show(min(texts))} is not a plain number: "
                 "write each as in 1200.5 or leave it blank, or give MixedNB each column to use"
             )
         if sum(map(_count_words, map(str, seen))) >= 2 * len(seen):
@@ -2575,13 +2576,13 @@ def _rebuild(d: "Data") -> _Tally:
         _restore_column(columns[name], saved, d)
     if labels and not columns:
         raise ValueError("it has no columns")
-    if d["calibration"] is not None and not _stored(d["calibration"]):
-        raise ValueError("its calibration must be above 0")
     tally = _Tally(settings, [columns[name] for name in _sorted(columns)])
     tally.configure(settings)
     tally.chosen = bool(d.get("chosen"))
     tally.samples = classifier.samples
     tally.calibration = d["calibration"]
+    if tally.calibration is not None and not _stored(tally.calibration):
+        raise ValueError("its calibration must be above 0")
     tally.check(labels)
     return tally
 

@@ -684,10 +684,12 @@ def test_priors_can_be_given_and_are_normalised_over_the_labels_learnt():
 
 
 def test_ties_go_to_the_first_label_however_the_logs_round():
-    for a, b in product(range(1, 8), repeat=2):  # P(y) P(x | y) is the same for both classes.
-        X = [["p"]] + [["q"]] * a + [["p"]] + [["q"]] * b
-        model = CategoricalNB(0).fit(X, ["b"] * (a + 1) + ["a"] * (b + 1))
-        assert model.predict_one(["p"]) == model.explain(["p"]).label == "a"
+    for a, b, (many, one) in product(range(2, 8), range(2, 8), ["yz", "zy"]):
+        X = [*product(range(a), range(b)), (0, 0)]  # ab × 1/a × 1/b is 1 × 1 × 1.
+        model = CategoricalNB(0).fit(X, [many] * a * b + [one])
+        assert model.predict_one([0, 0]) == model.explain([0, 0]).label == "y"
+        assert model.predict([[0, 0]]) == ["y"] and p_first(model, [0, 0]) == 0.5
+        assert model.learn_one([0, 0], "zz").predict([[0, 0]]) == ["y"]
     assert p_first(MultinomialNB(priors={0: 1, 1: 1 + 1e-11}).fit(["a", "a"], [0, 1]), "a") < 0.5
 
 
@@ -1447,6 +1449,7 @@ def test_a_model_tuned_on_noise_can_still_become_sure():
 def test_a_tuned_bernoulli_grows_no_less_sure_as_it_learns_new_words():
     y = [0, 1] * 150
     model = BernoulliNB().tune(weak_texts(y), y)
+    assert 500 < model.to_dict()["columns"][0]["terms"] <= len(model.parameters(0))
     before = p_first(model, "w1 w2 w3")
     model.partial_fit([[f"new{i}" for i in range(5000)]] * 2, [0, 1], sample_weight=[1e-9] * 2)
     for twin in model, copy.copy(model):
