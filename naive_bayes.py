@@ -368,7 +368,7 @@ class Gaussian(Likelihood):
             gap = min([high - low for low, high in zip(values, values[1:])])
             floor = max(floor, (gap / 6) ** 2)
         self.cache = (overall, floor)
-        return overall, floor
+        return self.cache
 
 
 # ==== Care with rounding ==========================================================================
@@ -1214,9 +1214,9 @@ class _Tally(Classifier):
         x = _sample(x)
         if self.names[0] is None:
             return [x]
-        if "columns" in self.settings and not self.chosen:
-            return _pick(x, self.names, extra_is_fine=True)
-        return _pick(x, self.names, isinstance(x, dict) and (self.chosen or not learning))
+        were_given = "columns" in self.settings and not self.chosen
+        extra_is_fine = were_given or (isinstance(x, dict) and (self.chosen or not learning))
+        return _pick(x, self.names, extra_is_fine)
 
     def read(self, x: object, batch: "Any" = None) -> "list[Any]":
         """Return a sample as the classifier takes it, to be scored or to be counted in a batch."""
@@ -1289,8 +1289,8 @@ class _Tally(Classifier):
 
     def settled(self) -> "_Tally":
         """Return this tally with any unfinished change undone. Undoing twice does no harm."""
-        for put, place, key, entry in self.undo:
-            put(place, key, entry)
+        for put, *arguments in self.undo:
+            put(*arguments)
         self.undo = []
         if self.samples or any(column.closed for column in self.columns):
             return self
@@ -1705,9 +1705,6 @@ class _Sparse:
         self.counts = counts
         self.width = width
 
-    def __repr__(self) -> str:
-        return f"a sparse row, {self.counts}"
-
 
 def _items(X: "Any") -> "Iterable[Any]":
     """Return the items of any container."""
@@ -1718,7 +1715,7 @@ def _items(X: "Any") -> "Iterable[Any]":
             entries = zip(matrix.rows, matrix.data)
             return (_Sparse(dict(zip(positions, counts)), width) for positions, counts in entries)
         if hasattr(type(X), "columns"):  # pandas, Polars, PyArrow
-            names = list(X.column_names if hasattr(type(X), "column_names") else X.columns)
+            names = list(getattr(X, "column_names", X.columns))
             if len(set(names)) < len(names):
                 raise ValueError(f"two columns have the same name in {_show(names)}: rename one")
             rows = zip(*[_items(X[name]) for name in names])
@@ -2081,10 +2078,9 @@ def _smooth(tally: _Tally, model: str, i: int) -> None:
 
 
 def _answers(tally: _Tally, judges: "list[tuple[object, Label]]") -> "Iterator[tuple[Scored, int]]":
-    scorer = tally.scorer(absolute=True)
     for x, y in judges:
         try:  # noqa: SIM105
-            yield scorer.scored(x), tally.position(y)
+            yield tally.scorer(absolute=True).scored(x), tally.position(y)
         except ValueError:  # It is unlike all the rest, as "5+" is among 1, 2, 3 and 4.
             pass
 
@@ -2623,7 +2619,7 @@ if not _MICROPYTHON:
 
     def _write_file(path: "Path", data: "Data") -> None:
         """Write a new file beside the old one, then rename it, which is atomic."""
-        old = os.stat(path) if os.path.exists(path) else None
+        old = os.path.exists(path) and os.stat(path)
         if old and not os.path.isfile(path):
             raise ValueError(f"cannot save to {path}, which is not a plain file: see to_dict")
         path = os.path.realpath(os.fsdecode(path))
@@ -2654,9 +2650,12 @@ if not _MICROPYTHON:
             position = {_plain(w): i for i, w in enumerate(old.vocabulary)}
             classes = [old.classes[y] for y in tally.samples]
             if old.kind != "numbers":
-                states_total = old.kind == "presence"
                 classes = [
-                    [list(map(position.get, bag)), list(bag.values()), n if states_total else None]
+                    [
+                        list(map(position.get, bag)),
+                        list(bag.values()),
+                        n if old.kind == "presence" else None,
+                    ]
                     for bag, n in classes
                 ]
             columns.append(dict(vars(old), vocabulary=list(position), classes=classes))
@@ -2850,9 +2849,9 @@ if not _MICROPYTHON:
             bells = sum([column.count_terms(0) for column in gaussians])
             self.start = self.pack(tally.scores([]), bells)
             # Each class starts a little ahead of the next, so that a tie goes to the first.
-            leads = [-k * _LANES_TIE * _UNIT for k in range(classes)]
-            self.head_start = self.start + self.pack(leads, 0)
-            self.has_one_lane = classes == 2 and not absolute
+            lags = [k * _LANES_TIE * _UNIT for k in range(classes)]
+            self.head_start = self.start - self.pack(lags, 0)
+            self.has_one_lane = classes == 2 and not (absolute or gaussians)
             self.total = self.texts[0][1].of_text if tally.names == [None] else self.of_row
 
         def pack(self, terms: "list[float]", n: float, largest: float = _LARGEST_SUM) -> int:
@@ -2876,35 +2875,36 @@ if not _MICROPYTHON:
             total = sum(map(_look_up, self.categories, compress(cells, self.is_category)))
             for j, lanes in self.texts:
                 total += lanes.of_text(cells[j])
-            if self.binned:
-                binned = tuple(compress(cells, self.is_binned))
-                for lanes, number in zip(self.binned, _floats(binned) or map(_number, binned)):
-                    if number is not None:
-                        total += _look_up(lanes, bisect_left(lanes.tops, number))
-            if self.parabolas:
-                xs = _floats(compress(cells, self.is_bell))
+            binned = tuple(compress(cells, self.is_binned))
+            for lanes, number in zip(self.binned, _floats(binned) or map(_number, binned)):
+                if number is not None:
+                    total += _look_up(lanes, bisect_left(lanes.tops, number))
+            return total
+
+        def lanes(self, x: object, start: int) -> "list[int]":
+            """Return a sample's score for each class and its number of terms, all in units."""
+            lanes = list(self.split(start + self.total(x)))
+            if self.parabolas:  # A narrow bell would overflow a lane, so these are added last.
+                xs = _floats(compress(self.tally.cells(x), self.is_bell))
                 if not xs:
                     raise TypeError  # With one missing, the parabolas are of no use.
-                heights = [
-                    peak - hypot(*map(mul, map(sub, xs, means), scales)) ** 2
-                    for peak, means, scales in self.parabolas
-                ]
-                total += self.pack(heights, 0)
-            return total
+                for k, (peak, means, scales) in enumerate(self.parabolas):
+                    drop = hypot(*map(mul, map(sub, xs, means), scales)) ** 2
+                    lanes[k] += round((peak - drop) / _UNIT)
+            return lanes
 
         def guess(self, x: object) -> "Any":
             try:
-                total = self.head_start + self.total(x)
+                if self.has_one_lane:
+                    return self.labels[self.head_start + self.total(x) < 0]
+                lanes = self.lanes(x, self.head_start)
             except _FAULTS:
                 return self.tally.guess(x)
-            if self.has_one_lane:
-                return self.labels[total < 0]
-            lanes = self.split(total)
             return self.labels[lanes.index(max(lanes[:-1]))]
 
         def scored(self, x: object) -> "Scored":
             try:
-                *lanes, n = self.split(self.start + self.total(x))
+                *lanes, n = self.lanes(x, self.start)
             except _FAULTS:
                 return self.tally.scored(x)
             top = max(lanes)

@@ -794,6 +794,11 @@ def test_a_far_outlier_keeps_its_tiny_probability(s):
     assert p_first(model, [12 * s]) == approx(1 / (1 + math.exp(108)), rel=1e-9, abs=0)
 
 
+def test_the_largest_number_in_the_narrowest_bell_gives_no_nan():
+    model = GaussianNB().fit(*D)
+    assert sum(model.predict_proba([[1e150]])[0]) == 1
+
+
 def test_a_distant_class_does_not_blur_the_others():
     assert p_first(GaussianNB().fit(D[0] + [[1e4]], D[1] + ["c"]), [1.5]) == approx(P_D, abs=1e-12)
 
