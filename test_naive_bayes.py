@@ -657,11 +657,13 @@ def test_a_word_in_every_text_stays_so_when_rounding_leaves_fewer_texts():
 
 @pytest.mark.parametrize(
     "make, x, place, slack",
-    [(BernoulliNB, "a", ["columns", 0, "classes", 0, 2], 1e-4), (CategoricalNB, ["a"], None, 0.05)],
+    [
+        (BernoulliNB, "a", ["columns", 0, "classes", 0, 2], 1e-4),
+        (CategoricalNB, ["a"], ["samples", 0], 0.05),
+    ],
 )
 def test_a_count_may_pass_its_total_only_by_rounding(make, x, place, slack):
     saved = make().fit([x], [0], [10.5]).to_dict()
-    place = place or ["samples", 0]
     assert NaiveBayes.from_dict(replaced(saved, place, 10.5 / (1 + slack / 2))).classes_ == [0]
     with pytest.raises(ValueError, match="impossible counts"):
         NaiveBayes.from_dict(replaced(saved, place, 10.5 / (1 + slack * 2)))
@@ -1384,23 +1386,25 @@ def topics(n, seed=0):
     ], y
 
 
+ALPHAS = [1, 0.3, 0.1, 0.03, 0.01]
+
+
 def log_loss(model, X, y):
     return -sum(row[label] for row, label in zip(model.predict_log_proba(X), y))
 
 
 @pytest.mark.parametrize(
-    "make, column, name, grid",
+    "make, sample, name, grid",
     [
-        *[(make, "text", "alpha", [1, 0.3, 0.1, 0.03, 0.01]) for make in WORD_MODELS],
-        (CategoricalNB, "code", "alpha", [1, 0.3, 0.1, 0.03, 0.01]),
-        (GaussianNB, "size", "var_smoothing", [1e-6, 1e-3, 0.01, 0.1, 0.3, 1]),
+        *[(make, lambda row: row["text"], "alpha", ALPHAS) for make in WORD_MODELS],
+        (CategoricalNB, lambda row: row["text"].split(), "alpha", ALPHAS),
+        (GaussianNB, lambda row: [row["size"]], "var_smoothing", [1e-6, 1e-3, 0.01, 0.1, 0.3, 1]),
     ],
 )
-def test_tune_is_fit_with_the_setting_of_least_calibrated_loss(make, column, name, grid):
+def test_tune_is_fit_with_the_setting_of_least_calibrated_loss(make, sample, name, grid):
     y = sorted([0, 1, 2] * 100)
     rows = [row for label in range(3) for row in of_class(*topics(400), label)[:100]]
-    cells = {"text": str, "size": lambda size: [size], "code": str.split}
-    X = [cells[column](row.get(column, row["text"])) for row in rows]
+    X = list(map(sample, rows))
     held = [i % 5 == 4 for i in range(len(y))]
     rest, held_out = [
         list(zip(*[(x, c) for x, c, h in zip(X, y, held) if h == side])) for side in (False, True)
@@ -2715,8 +2719,8 @@ def test_the_flag_decides_whether_ordinary_work_takes_the_quick_path(make, class
     X, y = X * 12, [i % classes for i in range(len(X))] * 12
     for quick in True, False:
         monkeypatch.setattr(naive_bayes, "_QUICK", quick)
-        with mock.patch.object(Classifier, "prior", autospec=True, wraps=None) as prior:
-            prior.side_effect = lambda _: [1 / classes] * classes  # Each plain score asks for it.
+        # Each plain score asks for the prior, and a scorer asks only once.
+        with mock.patch.object(Classifier, "prior", return_value=[1 / classes] * classes) as prior:
             model = make().fit(X, y)
             model.predict(X), model.predict_proba(X)
         assert prior.call_count == (1 if quick else 2 * len(X))
