@@ -21,10 +21,13 @@ from pathlib import Path
 from statistics import fmean, median
 from unittest import mock
 
+from readme_code import defined_by
+
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 import naive_bayes as nb
 
+RECIPE = defined_by("import mailbox")
 LEARNT = 4000
 SHUFFLES = 5
 TIMED = 5
@@ -48,16 +51,6 @@ def read_corpus(directory):
     return corpus
 
 
-def load_recipe():
-    """Return the names that the README's filter defines."""
-    readme = (ROOT / "README.md").read_text(encoding="utf-8")
-    blocks = re.findall(r"(?s)```python\n(.*?)```", readme)
-    (source,) = [block for block in blocks if "import mailbox" in block]
-    names = {}
-    exec(source, names)
-    return names
-
-
 def write_mbox(path, messages):
     """Write an mbox in which every message has the same "From " line."""
     with open(path, "wb") as file:
@@ -73,12 +66,11 @@ def write_training_set(learnt):
 
 def run_recipe(corpus):
     """Return a verdict for each message that is not learnt."""
-    recipe = load_recipe()
     write_training_set(corpus[:LEARNT])
-    recipe["train"]("spam.mbox", "ham.mbox")
+    RECIPE["train"]("spam.mbox", "ham.mbox")
     model = nb.NaiveBayes.load("mail.json")
     with mock.patch.object(nb.NaiveBayes, "load", return_value=model):  # Read the file only once.
-        return [recipe["verdict"](raw) for raw, _ in corpus[LEARNT:]]
+        return [RECIPE["verdict"](raw) for raw, _ in corpus[LEARNT:]]
 
 
 def run_bogofilter(corpus):
@@ -125,10 +117,9 @@ def compare(corpus):
     for name, rows in results.items():
         means = [f"{what} {fmean(each):.2%}" for what, each in zip(FIGURES, zip(*rows))]
         print(f"{name:10}", ", ".join(means))
-    recipe = load_recipe()
     megabytes = os.path.getsize("mail.json") / 1e6
-    verdict = median_seconds(recipe["verdict"], [[raw] for raw, _ in shuffled[-TIMED:]])
-    correction = median_seconds(recipe["correct"], shuffled[-TIMED:])
+    verdict = median_seconds(RECIPE["verdict"], [[raw] for raw, _ in shuffled[-TIMED:]])
+    correction = median_seconds(RECIPE["correct"], shuffled[-TIMED:])
     print(f"model {megabytes:.1f} MB; a verdict {verdict:.2f} s; a correction {correction:.2f} s")
 
 

@@ -7,7 +7,6 @@ BOARD_DIR is what build-board made. CORPUS is as for benchmark.py, with two clas
 
 import json
 import random
-import re
 import shutil
 import subprocess
 import sys
@@ -15,18 +14,13 @@ import tempfile
 from pathlib import Path
 
 from bench_data import load
+from readme_code import block, defined_by
 
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 import naive_bayes as nb  # noqa: E402
 
-README = (ROOT / "README.md").read_text(encoding="utf-8")
 ESP8266, ESP32 = 36, 110  # KB
-
-
-def block(words):
-    (code,) = [code for code in re.findall(r"(?s)```\w+\n(.*?)```", README) if words in code]
-    return code
 
 
 def classify(file, guess):
@@ -85,9 +79,7 @@ def write_lines(path, texts, y):
 
 def write_filters(folder, data):
     (folder / "words.py").write_text(block("def words"), encoding="utf-8")
-    names = {}
-    exec(block("def words"), names)
-    bags = map(names["words"], data.X)
+    bags = map(defined_by("def words")["words"], data.X)
     nb.MultinomialNB().fit(bags, data.y).prune(200).save(folder / "model.json")
     nb.MultinomialNB().fit(data.X, data.y).prune(300).save(folder / "300.json")
     write_lines(folder / "train.txt", data.X, data.y)
