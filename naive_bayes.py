@@ -1715,7 +1715,7 @@ def _items(X: "Any") -> "Iterable[Any]":
             entries = zip(matrix.rows, matrix.data)
             return (_Sparse(dict(zip(positions, counts)), width) for positions, counts in entries)
         if hasattr(type(X), "columns"):  # pandas, Polars, PyArrow
-            names = list(getattr(X, "column_names", X.columns))
+            names = list(X.column_names if hasattr(type(X), "column_names") else X.columns)
             if len(set(names)) < len(names):
                 raise ValueError(f"two columns have the same name in {_show(names)}: rename one")
             rows = zip(*[_items(X[name]) for name in names])
@@ -1757,11 +1757,12 @@ def _zip(first: "Iterable[T]", second: "Iterable[Any]", name: str = "y") -> "Ite
 
 def _samples(X: "Any", y: "Any", weights: "Weights") -> "Iterable[Sample]":
     """Return the samples that have a weight above 0: in a list, or to be read once."""
+    pairs = _zip(X, _items(y))
     if weights is not None:
-        return _numbered(_zip(_zip(X, _items(y)), _items(weights), "sample_weight"))
+        return _numbered(_zip(pairs, _items(weights), "sample_weight"))
     if _QUICK and _are_ready(X, y):
         return list(zip(range(len(X)), X, y, repeat(1)))
-    return _numbered((pair, 1) for pair in _zip(X, _items(y)))
+    return _numbered((pair, 1) for pair in pairs)
 
 
 def _numbered(weighted: "Iterable[Any]") -> "Iterator[Sample]":
@@ -2217,33 +2218,35 @@ class Explanation:
         scores = dict(zip(tally.classes(), tally.scores(values)))
         best = sorted(scores, key=lambda y: (-scores[y], y))[:2]
         self.label: Any = best[0]
-        self.against: Any = best[1] if len(best) > 1 else None
+        rival = best[-1]  # With only one class, that is the label itself.
+        self.against: Any = rival if len(best) > 1 else None
         self.evidence: list[tuple[Any, float]] = []
         self.unseen: list[Any] = []
         self._captions: dict[object, str] = {}
         priors = dict(zip(tally.classes(), tally.scores([])))
-        self.baseline: float = priors[best[0]] - priors[best[-1]]
+        self.baseline: float = priors[self.label] - priors[rival]
         for column, value in zip(tally.columns, values):
-            self._weigh(column, value, best[0], best[-1])
+            self._weigh(column, value, rival)
         self.evidence.sort(key=lambda item: (-abs(item[1]), str(item[0])))
         self.unseen.sort(key=str)
 
-    def _weigh(self, column: _Column, value: object, first: "Label", second: "Label") -> None:
-        """Add one column's evidence for the first label against the second."""
+    def _weigh(self, column: _Column, value: object, rival: "Label") -> None:
+        """Add one column's evidence for the label against a rival."""
 
         def odds(part: object) -> "Any":
             log_likelihood = column.likelihood.log_likelihood
-            return log_likelihood(part, first) - log_likelihood(part, second)
+            return log_likelihood(part, self.label) - log_likelihood(part, rival)
 
-        parts: list[Any] = [
-            (column.name, f"{_printable(column.name)} = {_printable(value)}", value)
-        ]
-        empty = 0
         # With α = 0, a Bernoulli may find an empty text impossible. Then a text is weighed whole.
         if isinstance(value, dict) and abs(odds({})) < _INFINITY:
             empty = odds({})
             prefix = "" if column.name is None else f"{_printable(column.name)}: "
-            parts = [(_feature(column, w), prefix + _printable(w), {w: value[w]}) for w in value]
+            parts: Any = [
+                (_feature(column, w), prefix + _printable(w), {w: value[w]}) for w in value
+            ]
+        else:
+            empty = 0
+            parts = [(column.name, f"{_printable(column.name)} = {_printable(value)}", value)]
         self.baseline += empty
         for feature, caption, part in parts:
             if any(map(column.likelihood.has_vote, column.parts(part))):
@@ -2313,14 +2316,15 @@ def _top_features(columns: "list[_Column]", y: "Label", n: int) -> "list[tuple[A
 def _pruned(column: _Column, n: int) -> _Column:
     """Return a column as if only its n most informative words had ever occurred."""
     learnt = column.likelihood
-    labels = learnt.totals
-    merit = {w: _information([learnt.in_class(w, y) for y in labels]) for w in learnt.vocabulary}
+    merit = {
+        w: _information([learnt.in_class(w, y) for y in learnt.totals]) for w in learnt.vocabulary
+    }
     best = sorted(merit, key=lambda w: (-merit[w], isinstance(w, str), w))[:n]
     pruned = column.like(None)
     pruned.closed = bool(column.form)
     pruned.terms = column.terms
     pruned.likelihood.vocabulary = dict.fromkeys(best, 0)
-    for y in labels:
+    for y in learnt.totals:
         pruned.likelihood.add(pruned.admitted(learnt.counts[y]), y, 1, column.stated_total(y))
     return pruned
 
@@ -2545,7 +2549,7 @@ def _restore(parse: "Callable[[Any], Any]", source: object) -> _Tally:
     """Return the tally that parse(source) holds. If it holds none, say why."""
     try:
         d = parse(source)
-        if 1 <= d["format"] <= _FORMAT:
+        if d["format"] in range(1, _FORMAT + 1):
             return _rebuild(d)
     except _DAMAGE as error:
         raise ValueError(
@@ -2592,7 +2596,7 @@ def _restore_column(column: _Column, saved: "Data", d: "Data") -> None:
         return
     if len(learnt.vocabulary) != len(saved["vocabulary"]):
         raise ValueError("a word is listed twice")
-    for w in saved["vocabulary"]:
+    for w in learnt.vocabulary:
         _key(w, "a word")
     for y, (indices, counts, _) in entries:
         is_whole = len(learnt.counts[y]) == len(indices) == len(counts)

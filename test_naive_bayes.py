@@ -111,7 +111,7 @@ import types
 import unicodedata
 import zlib
 from collections import defaultdict
-from contextlib import contextmanager, redirect_stdout
+from contextlib import redirect_stdout
 from decimal import Decimal
 from email.message import EmailMessage
 from fractions import Fraction
@@ -418,6 +418,15 @@ def test_a_number_falls_in_the_bin_of_the_edges_below_it(learn, dataset, x):
     )
 
 
+@given(datasets(st.tuples(categories, categories)), alphas)
+def test_estimates_sum_to_one(dataset, alpha):
+    words, table = MultinomialNB(alpha).fit(*dataset), CategoricalNB(alpha).fit(*dataset)
+    assert sum(map(words.prior, words.classes_)) == approx(1)
+    for label in words.classes_:
+        for distribution in [words.parameters(label), *table.parameters(label).values()]:
+            assert sum(distribution.values()) == approx(1)
+
+
 def test_beta_replaces_the_imagined_total():
     model = CategoricalNB(1, beta=5).fit([["p"], ["p"], ["q"]], list("aab"))
     assert model.parameters("a") == {0: {"p": 3 / 7, "q": 1 / 7}}
@@ -516,7 +525,8 @@ def test_complement_scores_a_word_by_its_rarity_elsewhere_with_no_prior(learn, d
     phis = [complement(*dataset, label, alpha) for label in sorted(set(dataset[1]))]
     expected = [-sum(math.log(phi.get(w, 1)) for w in x) for phi in phis]
     assert close(learn(ComplementNB, alpha, *dataset).predict_joint_log_proba([x]), [expected])
-    assert close(ComplementNB(alpha).fit(*dataset).parameters(min(dataset[1])), phis[0])
+    model = ComplementNB(alpha).fit(*dataset)
+    assert close(list(map(model.parameters, model.classes_)), phis)
 
 
 @every_model
@@ -859,6 +869,12 @@ def test_learning_one_row_at_a_time_gives_no_nan():
     assert model.predict_one([1.5]) == "a"
 
 
+@pytest.mark.parametrize("n", [1, 50])
+def test_timestamps_keep_their_variance(n):
+    model = GaussianNB().fit([[1.7e9 + x] for (x,) in D[0]] * n, D[1] * n)
+    assert model.parameters("a")[0][1] == approx(0.25, rel=1e-5)
+
+
 # ==== Contract: a model in use ====================================================================
 
 
@@ -1186,7 +1202,7 @@ class Life(RuleBasedStateMachine):
 
 
 TestLife = Life.TestCase
-TestLife.settings = settings(max_examples=50, stateful_step_count=15)
+TestLife.settings = settings(max_examples=80, stateful_step_count=15)
 
 
 # ==== Contract: a change takes full effect or none ================================================
@@ -1480,8 +1496,9 @@ def test_tune_gives_each_kind_of_column_one_value_and_leaves_the_given_models_al
     assert close(knowledge(model), knowledge(MixedNB(model.columns_).fit(rows, y)))
 
 
-def test_tune_takes_whatever_fit_takes_wherever_it_stands():
-    X, y = [[i % 3] for i in range(100)], [i % 2 for i in range(100)]
+@pytest.mark.parametrize("distinct", [3, 100])  # With 100, the odd one out is held out.
+def test_tune_takes_whatever_fit_takes_wherever_it_stands(distinct):
+    X, y = [[i % distinct] for i in range(100)], [i % 2 for i in range(100)]
     X[8] = ["more"]
     assert "more" in CategoricalNB().tune(X, y).parameters(0)[0]
 
@@ -1954,6 +1971,11 @@ def test_a_file_with_arbitrary_json_in_it_is_refused_or_valid(make, data, value)
 def test_an_unsound_file_is_refused(make, path, value):
     with pytest.raises(ValueError, match="not a saved model"):
         NaiveBayes.from_dict(replaced(fitted(make).to_dict(), path, value))
+
+
+def test_a_format_between_two_releases_is_refused():
+    with pytest.raises(ValueError, match="not a saved model"):
+        NaiveBayes.from_dict(dict(fitted(MultinomialNB).to_dict(), format=1.5))
 
 
 def test_a_model_that_would_not_load_is_not_saved(tmp_path):
@@ -2528,6 +2550,11 @@ def test_numpy_strings_come_back_plain():
     )
 
 
+def test_a_frames_column_may_have_the_name_of_another_librarys_attribute():
+    frame = pytest.importorskip("pandas").DataFrame({"column_names": ["a", "b"]})
+    assert CategoricalNB().fit(frame, [0, 1]).predict(frame) == [0, 1]
+
+
 def test_a_frame_with_two_columns_of_one_name_is_refused():
     frame = pytest.importorskip("pandas").DataFrame([[1, 2]], columns=["a", "a"])
     with pytest.raises(ValueError, match="same name"):
@@ -2671,10 +2698,8 @@ def test_scaling_a_log_likelihood_scales_every_answer_of_its_model(make, share, 
     assert model.predict(X) == [model.classes_[row.index(max(row))] for row in scores]
 
 
-@contextmanager
 def plainly():
-    with mock.patch.object(naive_bayes, "_QUICK", False):
-        yield
+    return mock.patch.object(naive_bayes, "_QUICK", False)
 
 
 @every_model
@@ -2749,6 +2774,21 @@ def test_a_full_cache_and_a_very_long_text_change_no_answer(monkeypatch):
     with plainly():
         assert close(quick, model.predict_joint_log_proba([*X, {"w7": 700_000}]))
     assert MultinomialNB().fit(["a"], [0]).predict_joint_log_proba([{"a": 1e20}]) == [[0]]
+
+
+def test_the_cache_is_bounded(monkeypatch):
+    def held(size):
+        monkeypatch.setattr(naive_bayes, "_CACHE_SIZE", size)
+        model = MultinomialNB().fit(X, range(50))
+        tracemalloc.start()
+        model.predict(X)
+        memory = tracemalloc.get_traced_memory()[0]
+        tracemalloc.stop()
+        return memory
+
+    monkeypatch.setattr(naive_bayes, "_QUICK", True)
+    X = [" ".join(f"w{i} " * (1 + i // 50) for i in range(k, 1000, 50)) for k in range(50)]
+    assert held(500) < held(10**6) / 2
 
 
 def test_a_streamed_fit_holds_no_more_for_many_classes_than_for_two():
@@ -2902,15 +2942,15 @@ def used():
     return gc.mem_alloc() if hasattr(gc, "mem_alloc") else 32 * sys.getallocatedblocks()
 
 def stream(sample):
-    for i in range(6501):
-        if i in (2500, 6500):
+    for i in range(6001):
+        if i in (2000, 6000):
             marks.append(used())
         yield sample(i)
 
 for model, sample in [(MultinomialNB(unseen="smooth"), "a w{}".format),
                       (CategoricalNB(), lambda i: [i])]:
     marks = []
-    model.fit(stream(lambda i: sample(i % 9)), (0 for _ in range(6501)))
+    model.fit(stream(lambda i: sample(i % 9)), (0 for _ in range(6001)))
     for x in stream(sample):
         model.predict_one(x)
     print(marks[1] - marks[0], marks[3] - marks[2])
