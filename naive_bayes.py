@@ -552,7 +552,7 @@ if not _MICROPYTHON:
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Collection, Iterator
-    from typing import TypeVar
+    from typing import TextIO, TypeVar
 
     T = TypeVar("T")
     Self = TypeVar("Self", bound="NaiveBayes")
@@ -563,6 +563,7 @@ if TYPE_CHECKING:
     Sample: TypeAlias = "tuple[int, Any, Label, float]"  # its position in X, x, y and its weight
     Start: TypeAlias = "tuple[_Tally, Iterable[Sample]]"  # an empty tally, and its first batch
     Scored: TypeAlias = "tuple[list[float], float]"  # the scores, and how many terms they sum
+    SparseRow: TypeAlias = "tuple[Iterable[int], Iterable[float]]"  # positions, and their counts
     Table: TypeAlias = "dict[Any, Any]"  # of things that add: counts, or _Moments
 
 _LIMIT = 1e17 if _SHORT_FLOATS else 1e150  # the largest number whose square is safe
@@ -612,6 +613,7 @@ class NaiveBayes:
         This sets `alpha` or `var_smoothing`, in a MixedNB on copies of its columns' models. With
         too few samples to judge by, it is fit.
         """
+        _require_desktop("tune")
         blank, samples = self._start(_samples(self._rows(X), y, None))
         tuned = _model_of(NaiveBayes, _tune(blank, list(samples)))
         name = self._SETTINGS[0]
@@ -675,6 +677,7 @@ class NaiveBayes:
 
     def calibrate(self: "Self", X: "Iterable[object]", y: "Iterable[object]") -> "Self":
         """Soften the probabilities to suit held-out samples. Labels and scores stay the same."""
+        _require_desktop("calibrate")
         trial = self._ready().to_calibrate()
         scored = _each(trial.scorer(absolute=True).scored, self._rows(X))
         answers = _each(trial.position, _items(y))
@@ -743,7 +746,10 @@ class NaiveBayes:
 
     def to_dict(self) -> "dict[str, Any]":
         """Return the settings and counts as plain data, in the format that the README gives."""
-        return _dump(self._current())
+        data = _dump(self._current())
+        if _MICROPYTHON:
+            data = _with_lists(data)
+        return data
 
     @classmethod
     def from_dict(cls: "type[Self]", d: "dict[str, Any]") -> "Self":
@@ -1029,6 +1035,7 @@ class MixedNB(_ModelWithWords):
     def _start_with(self, first: object, samples: "Iterable[Sample]") -> "Start":
         model = self
         if self.columns is None:
+            _require_desktop("choose columns")
             samples = list(samples)
             model = MixedNB(_choose_columns(_names(first), samples), priors=self.priors)
         settings = model._settings()
@@ -2005,199 +2012,202 @@ def _unless_a_table(samples: "Iterable[Sample]", width: int) -> "Iterator[Sample
 
 # ==== Choosing ====================================================================================
 
-# ---- The smoothing
 
-_GRIDS: "dict[str, Sequence[float]]" = {
-    "var_smoothing": (1e-6, 1e-3, 0.01, 0.1, 0.3, 1),
-    "alpha": (1, 0.3, 0.1, 0.03, 0.01),
-}
-_FEWEST_TO_JUDGE_BY = 10
+def _require_desktop(job: str) -> None:
+    """Refuse a job that needs all the samples in memory, where there is no room for them."""
+    if _MICROPYTHON:
+        raise ValueError(f"a board has no room to {job}: train on a desktop, and load the model")
 
 
-def _tune(blank: _Tally, samples: "list[Sample]") -> _Tally:
-    """Return a tally of all the samples, with the settings that suit held-out ones best."""
-    rest, held_out, judges = _hold_out(blank, samples)
-    judges_of = _bag([y for _, y in judges])
-    if len(judges) < _FEWEST_TO_JUDGE_BY or len(judges_of) < 2:
-        return _not_empty(blank.count(samples))
-    tally = blank.count(rest).to_calibrate()
-    batch = tally.count(held_out)
-    tally.require_priors()
-    # Each class weighs as much as its prior, however few of its samples judge.
-    priors = blank.like([], _bag([y for _, _, y, _ in samples])).prior()
-    weights = [prior / judges_of.get(y, 1) for y, prior in zip(tally.classes(), priors)]
-    types = {column.settings["type"] for column in tally.columns}
-    for model in types:
-        _smooth(tally, model, 0)  # What the model was given has no say.
-    for model in sorted(types, key=lambda model: (model != "GaussianNB", model)):
-        results = []
-        for i in range(len(_GRIDS[_MODELS[model]._SETTINGS[0]])):
-            _smooth(tally, model, i)
-            loss, s = _best_softness(_answers(tally, judges), weights)
-            results.append((loss, i, s))
-        _, best, tally.calibration = min(results)
-        _smooth(tally, model, best)
-    tally.add(batch)
-    return tally
+if not _MICROPYTHON:
+    # ---- The smoothing
 
+    _GRIDS: "dict[str, Sequence[float]]" = {
+        "var_smoothing": (1e-6, 1e-3, 0.01, 0.1, 0.3, 1),
+        "alpha": (1, 0.3, 0.1, 0.03, 0.01),
+    }
+    _FEWEST_TO_JUDGE_BY = 10
 
-def _hold_out(
-    tally: _Tally, samples: "list[Sample]"
-) -> "tuple[list[Sample], list[Sample], list[tuple[object, Label]]]":
-    """Return the samples to learn, those held out, and one copy of each of these to judge by.
+    def _tune(blank: _Tally, samples: "list[Sample]") -> _Tally:
+        """Return a tally of all the samples, with the settings that best suit held-out ones."""
+        rest, held_out, judges = _hold_out(blank, samples)
+        judges_of = _bag([y for _, y in judges])
+        if len(judges) < _FEWEST_TO_JUDGE_BY or len(judges_of) < 2:
+            return _not_empty(blank.count(samples))
+        tally = blank.count(rest).to_calibrate()
+        batch = tally.count(held_out)
+        tally.require_priors()
+        # Each class weighs as much as its prior, however few of its samples judge.
+        priors = blank.like([], _bag([y for _, _, y, _ in samples])).prior()
+        weights = [prior / judges_of.get(y, 1) for y, prior in zip(tally.classes(), priors)]
+        types = {column.settings["type"] for column in tally.columns}
+        for model in types:
+            _smooth(tally, model, 0)  # What the model was given has no say.
+        for model in sorted(types, key=lambda model: (model != "GaussianNB", model)):
+            results = []
+            for i in range(len(_GRIDS[_MODELS[model]._SETTINGS[0]])):
+                _smooth(tally, model, i)
+                loss, s = _best_softness(_answers(tally, judges), weights)
+                results.append((loss, i, s))
+            _, best, tally.calibration = min(results)
+            _smooth(tally, model, best)
+        tally.add(batch)
+        return tally
 
-    Every fifth distinct sample of each class is held out; or fewer, if the class has plenty.
-    """
-    distinct: dict[Label, dict[str, int]] = {}  # each class's distinct samples, numbered from 1
+    def _hold_out(
+        tally: _Tally, samples: "list[Sample]"
+    ) -> "tuple[list[Sample], list[Sample], list[tuple[object, Label]]]":
+        """Return the samples to learn, those held out, and one copy of each of these to judge by.
 
-    def number(sample: "Sample") -> int:
-        _, x, y, _ = sample
-        seen = distinct.setdefault(y, {})
-        return seen.setdefault(repr(tally.cells(x)), len(seen) + 1)
+        Every fifth distinct sample of each class is held out; or fewer, if the class has plenty.
+        """
+        distinct: dict[Label, dict[str, int]] = {}  # each class's distinct samples, numbered from 1
 
-    rest = []
-    held_out = []
-    judges = {}
-    for sample, k in zip(samples, _each(number, samples)):
-        _, x, y, _ = sample
-        plenty = max(5, 2000 // len(distinct))
-        if k % max(5, len(distinct[y]) // plenty):
-            rest.append(sample)
-        else:
-            held_out.append(sample)
-            judges[y, k] = (x, y)
-    return rest, held_out, list(judges.values())
+        def number(sample: "Sample") -> int:
+            _, x, y, _ = sample
+            seen = distinct.setdefault(y, {})
+            return seen.setdefault(repr(tally.cells(x)), len(seen) + 1)
 
+        rest = []
+        held_out = []
+        judges = {}
+        for sample, k in zip(samples, _each(number, samples)):
+            _, x, y, _ = sample
+            plenty = max(5, 2000 // len(distinct))
+            if k % max(5, len(distinct[y]) // plenty):
+                rest.append(sample)
+            else:
+                held_out.append(sample)
+                judges[y, k] = (x, y)
+        return rest, held_out, list(judges.values())
 
-def _smooth(tally: _Tally, model: str, i: int) -> None:
-    """Give all the columns of one type the ith value of their grid."""
-    name = _MODELS[model]._SETTINGS[0]
-    for column in tally.columns:
-        if column.settings["type"] == model:
-            column.settings[name] = _GRIDS[name][i]  # These are a part of the tally's settings.
-    tally.configure(tally.settings)
+    def _smooth(tally: _Tally, model: str, i: int) -> None:
+        """Give all the columns of one type the ith value of their grid."""
+        name = _MODELS[model]._SETTINGS[0]
+        for column in tally.columns:
+            if column.settings["type"] == model:
+                column.settings[name] = _GRIDS[name][i]  # These are a part of the tally's settings.
+        tally.configure(tally.settings)
 
+    def _answers(
+        tally: _Tally, judges: "list[tuple[object, Label]]"
+    ) -> "Iterator[tuple[Scored, int]]":
+        for x, y in judges:
+            try:  # noqa: SIM105
+                yield tally.scorer(absolute=True).scored(x), tally.position(y)
+            except ValueError:  # It is unlike all the rest, as "5+" is among 1, 2, 3 and 4.
+                pass
 
-def _answers(tally: _Tally, judges: "list[tuple[object, Label]]") -> "Iterator[tuple[Scored, int]]":
-    for x, y in judges:
-        try:  # noqa: SIM105
-            yield tally.scorer(absolute=True).scored(x), tally.position(y)
-        except ValueError:  # It is unlike all the rest, as "5+" is among 1, 2, 3 and 4.
-            pass
+    # ---- The calibration
 
+    def _best_softness(
+        held_out: "Iterable[tuple[Scored, int]]", weights: "Sequence[float]"
+    ) -> "tuple[float, float]":
+        """Return the least log loss, and the s of at least 1 that gives it.
 
-# ---- The calibration
-
-
-def _best_softness(
-    held_out: "Iterable[tuple[Scored, int]]", weights: "Sequence[float]"
-) -> "tuple[float, float]":
-    """Return the least log loss, and the s of at least 1 that gives it. The larger s wins a tie.
-
-    Each held-out sample comes with its class's position, and each class has a weight.
-    The loss may dip more than once, so try 4¹⁵ down to 1, then ever finer steps round the best.
-    """
-    # No s helps a sample whose label is impossible.
-    usable = [(_log_normalise(each), n, k) for (each, n), k in held_out if each[k] > -_INFINITY]
-    if not usable:
-        raise ValueError("there are no samples to calibrate on, or none whose label is possible")
-    most_terms = max([max(n, 1) for _, n, _ in usable])
-    losses: dict[float, float] = {}
-
-    def loss(s: float) -> float:
-        s = min(s, most_terms)  # Any larger s softens nothing.
-        if s not in losses:
-            losses[s] = 0
-            for scores, n, k in usable:
-                softened = _soften(scores, n, s)
-                losses[s] -= weights[k] * (softened[k] - log(sum(map(exp, softened))))
-        return losses[s]
-
-    step = 4.0
-    best = min([step**power for power in range(15, -1, -1)], key=loss)
-    for _ in range(5):
-        step **= 1 / 3
-        for factor in (step, step, 1 / step, 1 / step):
-            if best * factor >= 1 and loss(best * factor) < loss(best):
-                best *= factor
-    return loss(best), best
-
-
-# ---- The columns of a MixedNB
-
-_ROWS_FOR_BINS = 16  # of each class, on average
-_MOST_BINS = 16
-# A number, perhaps with a word or a currency before it, separators in it, and a unit after it.
-_AMOUNT = (
-    r"([^0-9 ]+ |[A-Z]*\$|USD|EUR|GBP)?[-+(−£€¥₹₩₽￥]*"
-    r"\.?[0-9][0-9,'’ ]*(\.[0-9][0-9][0-9])*([.,][0-9]+)? ?[^0-9 ]*$"
-)
-
-
-def _choose_columns(names: "list[Word]", samples: "list[Sample]") -> "dict[Word, NaiveBayes]":
-    """Return a model for each column that the samples have."""
-    rows = _each(lambda sample: _pick(sample[1], names, extra_is_fine=False), samples)
-    labels = [y for _, _, y, _ in samples]
-    weights = [max(weight, 1) for _, _, _, weight in samples]  # A row is at least one row.
-    per_class = sum(weights) / len(set(labels))
-    models = {}
-    for name, cells in zip(names, zip(*rows)):
-        if all(map(_same_value, cells, labels)):
+        Each held-out sample comes with its class's position, and each class has a weight.
+        The loss may dip more than once, so try 4¹⁵ down to 1, then ever finer steps round the best.
+        """
+        # No s helps a sample whose label is impossible.
+        usable = [(_log_normalise(each), n, k) for (each, n), k in held_out if each[k] > -_INFINITY]
+        if not usable:
             raise ValueError(
-                f"column {_show(name)}: it equals y, as in {_show(cells[0])}, and would give the "
-                "answer away: drop it. If that is chance, start with more rows, or give MixedNB "
-                "each column to use"
+                "there are no samples to calibrate on, or none whose label is possible"
             )
-        models[name] = _at(name, _choose_model, cells, weights, per_class)
-    return models
+        most_terms = max([max(n, 1) for _, n, _ in usable])
+        losses: dict[float, float] = {}
 
+        def loss(s: float) -> float:
+            s = min(s, most_terms)  # Any larger s softens nothing.
+            if s not in losses:
+                losses[s] = 0
+                for scores, n, k in usable:
+                    softened = _soften(scores, n, s)
+                    losses[s] -= weights[k] * (softened[k] - log(sum(map(exp, softened))))
+            return losses[s]
 
-def _same_value(cell: object, label: "Label") -> bool:
-    number = _as_float(cell)
-    return str(cell).strip() == str(label).strip() or (
-        number is not None and number == _as_float(label)
+        step = 4.0
+        best = min([step**power for power in range(15, -1, -1)], key=loss)
+        for _ in range(5):
+            step **= 1 / 3
+            for factor in (step, step, 1 / step, 1 / step):
+                if best * factor >= 1 and loss(best * factor) < loss(best):
+                    best *= factor
+        return loss(best), best
+
+    # ---- The columns of a MixedNB
+
+    _ROWS_FOR_BINS = 16  # of each class, on average
+    _MOST_BINS = 16
+    # A number, perhaps with a word or a currency before it, separators in it, and a unit after it.
+    _AMOUNT = (
+        r"([^0-9 ]+ |[A-Z]*\$|USD|EUR|GBP)?[-+(−£€¥₹₩₽￥]*"
+        r"\.?[0-9][0-9,'’ ]*(\.[0-9][0-9][0-9])*([.,][0-9]+)? ?[^0-9 ]*$"
     )
 
+    def _choose_columns(names: "list[Word]", samples: "list[Sample]") -> "dict[Word, NaiveBayes]":
+        """Return a model for each column that the samples have."""
+        rows = _each(lambda sample: _pick(sample[1], names, extra_is_fine=False), samples)
+        labels = [y for _, _, y, _ in samples]
+        weights = [max(weight, 1) for _, _, _, weight in samples]  # A row is at least one row.
+        per_class = sum(weights) / len(set(labels))
+        models = {}
+        for name, cells in zip(names, zip(*rows)):
+            if all(map(_same_value, cells, labels)):
+                raise ValueError(
+                    f"column {_show(name)}: it equals y, as in {_show(cells[0])}, and would give "
+                    "the answer away: drop it. If that is chance, start with more rows, or give "
+                    "MixedNB each column to use"
+                )
+            models[name] = _at(name, _choose_model, cells, weights, per_class)
+        return models
 
-def _choose_model(cells: "Sequence[Any]", weights: "list[float]", per_class: float) -> NaiveBayes:
-    """Return the model that suits a column. Refuse where a guess could be silently wrong."""
-    seen: dict[Any, float] = {}
-    for cell, weight in zip(map(_plain, cells), weights):
-        is_number = not isinstance(cell, bool) and _as_float(cell) is not None
-        value = _number(cell) if is_number else " ".join(str(_key(cell, "a cell")).split())
-        seen[value] = seen.get(value, 0) + weight
-    seen.pop(None, None)
-    texts = [value for value in seen if isinstance(value, str)]
-    if seen and not texts:
-        if per_class < _ROWS_FOR_BINS:
-            return GaussianNB()
-        return CategoricalNB(bins=_edges(seen, min(int(per_class**0.5), _MOST_BINS)))
-    if len(seen) > _FEW or 2 * len(seen) > sum(seen.values()):
-        if 2 * len([text for text in texts if not re.match(_AMOUNT, text)]) < len(seen):
-            raise ValueError(
-                f"it is mostly numbers, but {_show(min(texts))} is not a plain number: "
-                "write each as in 1200.5 or leave it blank, or give MixedNB each column to use"
-            )
-        if sum(map(_count_words, map(str, seen))) >= 2 * len(seen):
-            return MultinomialNB()
-    return CategoricalNB()
+    def _same_value(cell: object, label: "Label") -> bool:
+        number = _as_float(cell)
+        return str(cell).strip() == str(label).strip() or (
+            number is not None and number == _as_float(label)
+        )
 
+    def _choose_model(
+        cells: "Sequence[Any]", weights: "list[float]", per_class: float
+    ) -> NaiveBayes:
+        """Return the model that suits a column. Refuse where a guess could be silently wrong."""
+        seen: dict[Any, float] = {}
+        for cell, weight in zip(map(_plain, cells), weights):
+            is_number = not isinstance(cell, bool) and _as_float(cell) is not None
+            value = _number(cell) if is_number else " ".join(str(_key(cell, "a cell")).split())
+            seen[value] = seen.get(value, 0) + weight
+        seen.pop(None, None)
+        texts = [value for value in seen if isinstance(value, str)]
+        if seen and not texts:
+            if per_class < _ROWS_FOR_BINS:
+                return GaussianNB()
+            return CategoricalNB(bins=_edges(seen, min(int(per_class**0.5), _MOST_BINS)))
+        if len(seen) > _FEW or 2 * len(seen) > sum(seen.values()):
+            if 2 * len([text for text in texts if not re.match(_AMOUNT, text)]) < len(seen):
+                raise ValueError(
+                    f"it is mostly numbers, but {_show(min(texts))} is not a plain number: "
+                    "write each as in 1200.5 or leave it blank, or give MixedNB each column to use"
+                )
+            if sum(map(_count_words, map(str, seen))) >= 2 * len(seen):
+                return MultinomialNB()
+        return CategoricalNB()
 
-def _edges(numbers: "dict[float, float]", bins: int) -> "list[float]":
-    """Return edges that share out counted numbers about evenly, or give each its own bin."""
-    values = sorted(numbers)
-    left = sum(numbers.values())
-    in_bin = 0.0
-    edges: list[float] = []
-    for low, high in zip(values, values[1:]):
-        in_bin += numbers[low]
-        fair_share = left / (bins - len(edges))
-        if len(values) <= bins or in_bin + numbers[high] / 2 > fair_share:
-            places = 1 - round(log(high - low, 10))  # enough to stay near the middle
-            edges.append(round((low + high) / 2, places))
-            left -= in_bin
-            in_bin = 0
-    return edges
+    def _edges(numbers: "dict[float, float]", bins: int) -> "list[float]":
+        """Return edges that share out counted numbers about evenly, or give each its own bin."""
+        values = sorted(numbers)
+        left = sum(numbers.values())
+        in_bin = 0.0
+        edges: list[float] = []
+        for low, high in zip(values, values[1:]):
+            in_bin += numbers[low]
+            fair_share = left / (bins - len(edges))
+            if len(values) <= bins or in_bin + numbers[high] / 2 > fair_share:
+                places = 1 - round(log(high - low, 10))  # enough to stay near the middle
+                edges.append(round((low + high) / 2, places))
+                left -= in_bin
+                in_bin = 0
+        return edges
 
 
 # ==== Explaining ==================================================================================
@@ -2537,11 +2547,8 @@ def _dump_column(column: _Column, labels: "list[Label]") -> "Data":
         classes: list[object] = [[group.n, group.mean, group.variance] for group in groups]
         return dict(saved, vocabulary=[], classes=classes, values=values and sorted(values))
     vocabulary = _sorted(learnt.vocabulary)
-    classes = []
-    for y in labels:
-        counts = learnt.counts.get(y, {})
-        indices = [i for i, w in enumerate(vocabulary) if counts.get(w)]
-        classes.append([indices, [counts[vocabulary[i]] for i in indices], column.stated_total(y)])
+    rows = _sparse_rows(vocabulary, [learnt.counts.get(y, {}) for y in labels])
+    classes = [[indices, ns, column.stated_total(y)] for y, (indices, ns) in zip(labels, rows)]
     return dict(saved, vocabulary=vocabulary, classes=classes, terms=column.terms)
 
 
@@ -2621,6 +2628,13 @@ def _stored(count: float) -> float:
 if not _MICROPYTHON:
     _DAMAGE += (RecursionError,)  # On a board, that may be only a small stack.
 
+    def _sparse_rows(words: "list[Word]", bags: "list[Bag]") -> "Iterator[SparseRow]":
+        """Yield, for each bag, the positions of its words in a list, and their counts."""
+        position = {w: i for i, w in enumerate(words)}
+        for bag in bags:
+            indices = sorted([position[w] for w in bag if bag[w]])
+            yield indices, [bag[words[i]] for i in indices]
+
     def _write_file(path: "Path", data: "Data") -> None:
         """Write a new file beside the old one, then rename it, which is atomic."""
         old = os.path.exists(path) and os.stat(path)
@@ -2672,7 +2686,39 @@ if not _MICROPYTHON:
             "calibration": calibration,
         }
 
-else:
+else:  # A board may be saving because it is full, so it writes the counts without listing them.
+
+    def _sparse_rows(words: "list[Word]", bags: "list[Bag]") -> "Iterator[SparseRow]":
+        def row(bag: "Bag") -> "SparseRow":
+            indices = (i for i, w in enumerate(words) if bag.get(w))
+            return indices, (bag[w] for w in words if bag.get(w))
+
+        return map(row, bags)
+
+    def _with_lists(value: "Any") -> "Any":
+        """Return data with a list in place of each generator."""
+        if isinstance(value, _SCALARS):
+            return value
+        if isinstance(value, dict):
+            return {key: _with_lists(value[key]) for key in value}
+        return [_with_lists(item) for item in value]
+
+    def _write_json(value: "Any", file: "TextIO") -> None:
+        """Do as json.dump does, but write a generator as a list."""
+        if isinstance(value, _SCALARS):
+            json.dump(value, file)
+        elif isinstance(value, dict):
+            file.write("{")
+            for i, key in enumerate(value):
+                file.write(f',"{key}":' if i else f'"{key}":')
+                _write_json(value[key], file)
+            file.write("}")
+        else:
+            file.write("[")
+            for i, item in enumerate(value):
+                file.write("," if i else "")
+                _write_json(item, file)
+            file.write("]")
 
     def _write_file(path: "Path", data: "Data") -> None:
         """Replace a file so that a power cut at any point leaves the old one or the new.
@@ -2685,7 +2731,7 @@ else:
         if _surviving(path) == finished:  # A save was cut short, and this is the only copy.
             os.rename(finished, path)
         with open(unfinished, "w") as file:
-            json.dump(data, file)
+            _write_json(data, file)
         os.rename(unfinished, finished)
         os.rename(finished, path)
 

@@ -1755,7 +1755,7 @@ FORMAT_3 = [
         2 / 3,
     )
 ]
-# What releases 1.1.0 and 2.0.0 pickled: [(model, sample, its probabilities)], compressed.
+# What each release pickled: [(model, sample, its probabilities)], compressed.
 PICKLES = [
     """
     eNqdVFtoHFUY3tnd7MaksZhGg3XVbYk0ItZLHnxzQvMwhGn3qVVbCMvZ2ZP9B2fmbOeyaaSBKJhaOdVWj6hP7VNffNAXQxsQ
@@ -1794,10 +1794,27 @@ PICKLES = [
     UJdAavZOZunfzSUBekPZhqphdg+IsoKIF5upCRJ15oLUcbT9/5XRGIgjlaTRwvDLidb6cf+yf+K+E5r669GzP97x9uuQR3zP
     38HCY/Q=
     """,
+    """
+    eNqtlc+LHEUUx+dHT0/vbsZfu6gEXEe8rB7MweO66XUXbaRIe5eEtWamdl9DT/ekf+xmBCGCYgZKcrDEKCj5AzzoQcRT8KIH
+    3VVZkCgGIqLmEiOCP/BgfFXVPduzmf0RsGeorn79quq9z/tW9VnjjacnSuo6Jeb4VEC9dbbSon0WC944kfqJF4Rdj/ruknhd
+    PPKSeBG9zJWE+n5f91fDqEsTQarcilmC7muxemEk/R67ZQ5eo34PqCBlbq0ymqSRXMiIvDYIbvYiL4xi4XIzDWLGAjR5a0EY
+    MZFysw1hjKYBN33aYn4sZMBVoF0cH/fwxng9pt2ez9QrUiEVtLRDP+0G0qKCCmiX4fyGjBrHJexMgou0fZy6g1NProdt2kp9
+    GvXV9BXMjNdp0gzCEKMx2jTGOC15Q9OG4JOqi3G/gLnW/DSQeVjq3pRjDT2wqpxrmV8Vc8NpsW32wxSfNzz0sbBt6gWqylzH
+    Vq0i0/BpHOvE9J+USJnUiEnqxCKTZIrcQe5k0l6+9cdclg2qkCoxcMAEOUIaTFtGHRmvJSzqYhFSyqfa1PdaEU08TMJN8+I5
+    9m9aMrdZwxavyxxlSri0Y2/Pbk3Pbj3r2D/3LvzZu3CZvSqgzI8sh7KIXRYkBdGBKRuLVGGioK5R3/Hiqm2EUScWKUwPYAbX
+    hXvhPgb35xKBo0oa8IALs/AgNM/BQ7LyWamHJZMlYvB4zv+UGDKVhajssJQMYR7pwRNuCgtDVnA8jwQWXXgSlhBHI8PR1MJR
+    UH6Yn/5gfuYVx74yuPzO4Js/NJSpJRYFYer73oFMRlz3RbJvsQ6Ja6BxqY2SM8u2wT7a14pXMi9AlSy1Qk1i7RYz05C11UDp
+    14v6lW8RO5mQ3B3796u/frS1cH2UPzw/JA/LivWV5NjLZ692EPpT1xYund/SrBvLNGFrIep55NgbT3uXc4G30WIJlWdNy1Pn
+    D6nSQwHnZSp4uSXGQSclmOUlkWOX2ivwIyWKTYVm0iTl/HGsIMcFOASETwZVjL68ide/5x37mhp1UjOadGgaxx4NDgRU9OSN
+    dRqtxN0wTAA/FMI5/v6nf1388PprO2B2dPcWvL0XAng3I5DnTiqO/bdOy7G/0h0tD2fxnt12xs116qf6NB3icBZLeeeuvDOT
+    jdDs9oweqUlizqL1hbw2NbjNi/9891znJwT35ifPeKufaXD1E94Z1jmQ2tCt+AXTW0S6f37bWPV20mMPq1kXtscJFeW0Let0
+    bq86zf1fhYJLh66QXrJcWBI3Ug830mmx9w7RGyg7aPKDm8kDJFsyhaNuVt25YXnhF6bC+vbj70+yG+859o8P3/31pvUoFpg9
+    9h8Z9k0U
+    """,
 ]
 
 
-@pytest.mark.parametrize("text", PICKLES, ids=["1.1.0", "2.0.0"])
+@pytest.mark.parametrize("text", PICKLES, ids=["1.1.0", "2.0.0", "3.0.0"])
 def test_an_old_pickle_of_every_model_opens_whole_and_goes_on_learning(text):
     pickled = pickle.loads(zlib.decompress(base64.b64decode(text)))
     assert {type(model) for model, _, _ in pickled} == {*LIKELIHOODS, MixedNB}
@@ -2837,6 +2854,13 @@ TOUR = """
 import json, sys
 from naive_bayes import *
 
+def on_a_desktop(train, name):
+    if sys.implementation.name == "micropython":
+        return NaiveBayes.load("host" + name)
+    model = train()
+    model.save(sys.argv[1] + name)
+    return model
+
 def tour(model, X, y, name):
     model.fit(X[:2], y[:2]).partial_fit(X[2:], y[2:], sample_weight=[0.1] + [2] * (len(y) - 3))
     model = model.merge(model).learn_one(X[0], y[0])
@@ -2851,7 +2875,8 @@ def tour(model, X, y, name):
     if hasattr(model, "prune"):
         seen.append(model.prune(12).top_features(y[0], 3))
     seen.append(repr(model)[:9])
-    seen.append(model.calibrate(X + X[:1], y + y[-1:]).predict_proba(X))
+    model = on_a_desktop(lambda: model.calibrate(X + X[:1], y + y[-1:]), "calibrated" + name)
+    seen.append(model.predict_proba(X))
     model.save(sys.argv[1] + name)
     loaded = NaiveBayes.load(sys.argv[2] + name)
     return seen + [loaded.predict_proba(X), loaded.to_dict(), loaded.score(X, y)]
@@ -2870,18 +2895,11 @@ results.append(tour(MixedNB(columns, priors="uniform"), rows, y, "m"))
 many = [{"n": i % 7 + i % 2, "c": "pqr"[i % 3], "t": "Winners %d! ५०० %s" % (i, texts[i % 5])}
         for i in range(60)]
 labels = [i % 5 < 2 for i in range(60)]
-results.append(MixedNB().tune(many, labels).predict_proba(many[:3]))
+model = on_a_desktop(lambda: MixedNB().tune(many, labels), "tuned")
+results.append(model.learn_one(many[0], True).predict_proba(many[:3]))
 for features in "rich", "letters":
-    model = MultinomialNB(features=features).tune([row["t"] for row in many], labels)
-    results.append([model.alpha, sorted(model.parameters(True).items())[::9]])
-for cells in (["$%d" % i for i in range(20)], ["CHF 1'%d00.50" % i for i in range(9)],
-              ["%d kg" % i for i in range(20)], ["−%d,5 €" % i for i in range(9)],
-              ["10.0.0.%d" % i for i in range(9)], ["很好吃的饭", "送餐太慢了"],
-              [i * i / 8 for i in range(40)]):
-    try:
-        results.append(repr(MixedNB().fit([[c] for c in cells], ["y"] * len(cells)).columns_))
-    except ValueError as error:
-        results.append(str(error)[:30])
+    model = MultinomialNB(features=features).fit([row["t"] for row in many], labels)
+    results.append(sorted(model.parameters(True).items())[::9])
 for cell in "1,5", "x", " 2 ", ".5", "-1E2", "inf":
     try:
         results.append(GaussianNB().fit([[cell]], [0]).parameters(0)[0])
@@ -3119,7 +3137,8 @@ model.fit(X[:50], y[:50], [0.3] * 50).partial_fit(X[50:-1], y[50:-1]).learn_one(
 model.save("board.json")
 model.explain(X[0])
 models = [model, NaiveBayes.load("board.json"), NaiveBayes.load("desktop.json")]
-print(json.dumps([each.predict(X) for each in models] + [model.tune(X, y).predict(X)]))
+models.append(NaiveBayes.load("tuned.json").learn_one(X[0], y[0]))
+print(json.dumps([each.predict(X) for each in models]))
 """
 
 
@@ -3130,7 +3149,7 @@ print(json.dumps([each.predict(X) for each in models] + [model.tune(X, y).predic
         (MultinomialNB(features="rich"), lambda row: row["text"]),
         (CategoricalNB(), lambda row: [row["kind"], round(row["size"]) / 10]),
         (GaussianNB(), lambda row: [row["size"], 101325 + 9 * row["size"]]),
-        (MixedNB(), dict),
+        (MixedNB(MixedNB().fit(*topics(90)).columns_), dict),
     ],
 )
 def test_a_board_gives_the_desktops_labels_and_models_cross(model, sample, board, tmp_path):
@@ -3141,8 +3160,21 @@ def test_a_board_gives_the_desktops_labels_and_models_cross(model, sample, board
     model = copy.copy(model).fit(X[:50], y[:50], [0.3] * 50).partial_fit(X[50:], y[50:])
     model.save(tmp_path / "desktop.json")
     labels = model.predict(X)
-    assert json.loads(board(BOARD_TOUR)) == [labels] * 3 + [model.tune(X, y).predict(X)]
+    model.tune(X, y).save(tmp_path / "tuned.json")
+    assert json.loads(board(BOARD_TOUR)) == [labels] * 3 + [model.learn_one(X[0], y[0]).predict(X)]
     assert NaiveBayes.load(tmp_path / "board.json").predict(X) == labels
+
+
+@pytest.mark.parametrize("call", ["model.tune", "model.calibrate", "MixedNB().fit"])
+def test_a_board_says_what_must_be_done_on_a_desktop(call, board):
+    code = f"""
+from naive_bayes import *
+model = GaussianNB().fit(*{D})
+try:
+    {call}(*{D})
+except ValueError as error:
+    print(error)"""
+    assert "train on a desktop" in board(code)
 
 
 def test_a_board_can_import_every_public_name(board):
@@ -3197,7 +3229,7 @@ def test_a_board_that_runs_out_of_memory_keeps_a_whole_model(board, tmp_path):
                 """
 from naive_bayes import MultinomialNB
 model = MultinomialNB()
-spare = bytearray(20_000)
+spare = bytearray(12_000)
 try:
     for i in range(10**6):
         model.learn_one("a%d b%d c" % (i, i), i % 2)
