@@ -546,6 +546,8 @@ TYPE_CHECKING = const(False)
 _QUICK = not _MICROPYTHON  # Make it False, and nothing under "Speed" runs.
 
 if not _MICROPYTHON:
+    from bisect import bisect_left, bisect_right
+    from collections import Counter, defaultdict
     from contextlib import suppress
     from copy import deepcopy
     from importlib import import_module
@@ -564,6 +566,7 @@ if TYPE_CHECKING:
     Start: TypeAlias = "tuple[_Tally, Iterable[Sample]]"  # an empty tally, and its first batch
     Scored: TypeAlias = "tuple[list[float], float]"  # the scores, and how many terms they sum
     SparseRow: TypeAlias = "tuple[Iterable[int], Iterable[float]]"  # positions, and their counts
+    Numbers: TypeAlias = "dict[float, float]"  # how many rows show each number
     Table: TypeAlias = "dict[Any, Any]"  # of things that add: counts, or _Moments
 
 _LIMIT = 1e17 if _SHORT_FLOATS else 1e150  # the largest number whose square is safe
@@ -603,7 +606,7 @@ class NaiveBayes:
         self: "Self", X: "Iterable[object]", y: "Iterable[object]", sample_weight: "Weights" = None
     ) -> "Self":
         """Learn from scratch."""
-        blank, samples = self._start(_samples(self._rows(X), y, sample_weight))
+        blank, samples = self._start(X, y, sample_weight)
         self._tally = _not_empty(blank.count(samples))
         return self
 
@@ -614,7 +617,7 @@ class NaiveBayes:
         too few samples to judge by, it is fit.
         """
         _require_desktop("tune")
-        blank, samples = self._start(_samples(self._rows(X), y, None))
+        blank, samples = self._start(X, y, None)
         tuned = _model_of(NaiveBayes, _tune(blank, list(samples)))
         name = self._SETTINGS[0]
         before = getattr(self, name)
@@ -636,11 +639,10 @@ class NaiveBayes:
     ) -> "Self":
         """Learn more, new labels, words and categories included. Any batching equals one fit."""
         tally = self._current()
-        samples = _samples(self._rows(X), y, sample_weight)
         if tally.columns:
-            tally.add(tally.count(samples))
+            tally.add(tally.count(_samples(self._rows(X), y, sample_weight)))
         else:
-            blank, samples = self._start(samples)
+            blank, samples = self._start(X, y, sample_weight, is_stream=True)
             self._tally = blank.count(samples)
         return self
 
@@ -659,7 +661,7 @@ class NaiveBayes:
         *,
         sample_weight: "Weights" = None,
     ) -> "Self":
-        """Unlearn samples that were learnt. A model with a Gaussian column cannot."""
+        """Unlearn samples that were learnt. A Gaussian column that has varied cannot."""
         tally = self._current()
         samples = _samples(self._rows(X), y, sample_weight)
         if not tally.columns and list(samples):
@@ -779,13 +781,14 @@ class NaiveBayes:
         """Return the samples in X."""
         return _items(X)
 
-    def _start(self, samples: "Iterable[Sample]") -> "Start":
-        """Return an empty tally that suits a first batch, and that batch."""
-        for first in samples:
-            if not isinstance(samples, list):
-                samples = _chain(first, samples)
-            return self._start_with(first[1], samples)
-        return _Tally({}, []), []
+    def _start(
+        self, X: "Iterable[object]", y: object, weights: "Weights", is_stream: bool = False
+    ) -> "Start":
+        """Return an empty tally that suits a first batch, and the samples of that batch."""
+        first, samples = _peek(_samples(self._rows(X), y, weights))
+        if first is None:
+            return _Tally({}, []), []
+        return self._start_with(first, samples)
 
     def _start_with(self, first: object, samples: "Iterable[Sample]") -> "Start":
         """Do _start's work, given the first x. A table takes its columns from that."""
@@ -1032,16 +1035,23 @@ class MixedNB(_ModelWithWords):
                 )
             yield row
 
-    def _start_with(self, first: object, samples: "Iterable[Sample]") -> "Start":
-        model = self
-        if self.columns is None:
-            _require_desktop("choose columns")
-            samples = list(samples)
-            model = MixedNB(_choose_columns(_names(first), samples), priors=self.priors)
-        settings = model._settings()
-        blank = _new_tally(settings, dict(settings["columns"]))
-        blank.chosen = self.columns is None
+    def _start(
+        self, X: "Iterable[object]", y: object, weights: "Weights", is_stream: bool = False
+    ) -> "Start":
+        if self.columns is not None:
+            return super()._start(X, y, weights)
+        _require_desktop("choose columns")
+        samples = list(_samples(self._rows(X), y, weights))
+        if not samples:
+            return _Tally({}, []), []
+        columns = _choose_columns(samples, _declared_categories(X), is_stream)
+        blank = _new_tally(MixedNB(columns, priors=self.priors)._settings(), columns)
+        blank.chosen = True
         return blank, samples
+
+    def _start_with(self, first: object, samples: "Iterable[Sample]") -> "Start":
+        settings = self._settings()
+        return _new_tally(settings, dict(settings["columns"])), samples
 
     def _current(self) -> "_Tally":
         tally = super()._current()
@@ -1314,8 +1324,7 @@ class _Tally(Classifier):
     def add(self, batch: "_Tally") -> None:
         """Learn a batch."""
         for table, more in self.begin_batch(batch):
-            for key, n in more.items():
-                table[key] = table[key] + n if key in table else n
+            _add_table(table, more)
         for column, other in zip(self.word_columns, batch.word_columns):
             for name in ("form", "closed"):
                 self.undo.append((setattr, column, name, getattr(column, name)))
@@ -1363,19 +1372,10 @@ class _Tally(Classifier):
 
     def subtract(self, batch: "_Tally") -> None:
         """Forget a batch."""
-        if Gaussian in map(type, self.likelihoods):
-            raise ValueError(
-                "a Gaussian column cannot forget, as rounding cannot be undone: "
-                "fit again without those samples"
-            )
-        for table, gone in self.begin_batch(batch):
-            for key, n in gone.items():
-                _put(table, key, _less(table.get(key, 0), n, key) or None)
+        self.begin_batch(batch)
+        _subtract_table(self.samples, batch.samples)
         for column, other in zip(self.columns, batch.columns):
-            learnt = column.likelihood
-            for w in other.likelihood.vocabulary:  # afresh, lest a large count's rounding remain
-                n_w = sum([counts.get(w, 0) for counts in learnt.counts.values()])
-                _put(learnt.vocabulary, w, n_w if n_w or column.closed else None)
+            _at(column.name, column.subtract, other)
         self.check(batch.samples)
         self.undo = []
 
@@ -1438,6 +1438,21 @@ def _new_tally(settings: "Data", names: "Collection[Any]") -> _Tally:
     by_name = dict(settings.get("columns") or [])
     columns = [_Column(name, by_name.get(name, settings)) for name in _sorted(names)]
     return _Tally(settings, columns)
+
+
+def _add_table(table: "Table", more: "Table") -> None:
+    """Add each entry of `more` to a table."""
+    if not table:
+        table.update(more)
+        return
+    for key, entry in more.items():
+        table[key] = table[key] + entry if key in table else entry
+
+
+def _subtract_table(table: "Bag", gone: "Bag") -> None:
+    """Take each count of `gone` from a table, and drop the entries that fall to 0."""
+    for key, n in gone.items():
+        _put(table, key, _less(table.get(key, 0), n, key) or None)
 
 
 def _put(table: "Table", key: object, entry: object) -> None:
@@ -1533,6 +1548,30 @@ class _Column:
         for y in labels:
             tables.append(learnt.counts.setdefault(y, {}))
         return tables
+
+    def subtract(self, batch: "_Column") -> None:
+        """Forget what a batch's column has learnt."""
+        learnt = self.likelihood
+        if isinstance(learnt, Gaussian):
+            overall, _ = learnt.summarise()
+            learnt.cache = None
+            if overall.variance:
+                raise ValueError(
+                    "a Gaussian cannot forget, as rounding cannot be undone: fit again, and give "
+                    "this column bins, as in CategoricalNB(bins=[20, 35])"
+                )
+            for y, gone in batch.likelihood.moments.items():
+                if gone.variance or gone.mean != overall.mean:
+                    raise ValueError("cannot forget a number that was never learnt")
+                n = _less(learnt.moments.get(y, _NO_NUMBERS).n, gone.n, gone.mean)
+                _put(learnt.moments, y, _Moments(n, gone.mean, 0.0, overall.values) if n else None)
+            return
+        _subtract_table(learnt.totals, batch.likelihood.totals)
+        for y, gone in batch.likelihood.counts.items():
+            _subtract_table(learnt.counts[y], gone)
+        for w in batch.likelihood.vocabulary:  # afresh, lest a large count's rounding remain
+            n_w = sum([counts.get(w, 0) for counts in learnt.counts.values()])
+            _put(learnt.vocabulary, w, n_w if n_w or self.closed else None)
 
     def stated_total(self, y: "Label") -> "float | None":
         """Return what class y's counts are out of, unless that is just their sum."""
@@ -1713,6 +1752,11 @@ class _Sparse:
         self.width = width
 
 
+def _is_frame(X: object) -> bool:
+    """Say whether X is a data frame of pandas, Polars or PyArrow."""
+    return hasattr(type(X), "columns")
+
+
 def _items(X: "Any") -> "Iterable[Any]":
     """Return the items of any container."""
     if not _MICROPYTHON:
@@ -1721,7 +1765,7 @@ def _items(X: "Any") -> "Iterable[Any]":
             matrix = X.reshape(-1, width).tocsr().tolil()  # This sums any repeated entries.
             entries = zip(matrix.rows, matrix.data)
             return (_Sparse(dict(zip(positions, counts)), width) for positions, counts in entries)
-        if hasattr(type(X), "columns"):  # pandas, Polars, PyArrow
+        if _is_frame(X):
             names = list(X.column_names if hasattr(type(X), "column_names") else X.columns)
             if len(set(names)) < len(names):
                 raise ValueError(f"two columns have the same name in {_show(names)}: rename one")
@@ -1743,6 +1787,15 @@ def _items(X: "Any") -> "Iterable[Any]":
 def _plain(value: "Any") -> "Any":
     """Return NumPy's arrays and numbers, and their like, as Python's own."""
     return value.tolist() if hasattr(value, "tolist") else value
+
+
+def _peek(samples: "Iterable[Sample]") -> "tuple[object, Iterable[Sample]]":
+    """Return the first x, or None if there is none, and all the samples, that one included."""
+    for first in samples:
+        if not isinstance(samples, list):
+            samples = _chain(first, samples)
+        return first[1], samples
+    return None, []
 
 
 def _chain(first: "T", rest: "Iterable[T]") -> "Iterator[T]":
@@ -1791,7 +1844,7 @@ def _sample(x: "Any") -> "Any":
         return list(x)
     if isinstance(x, (str, _Sparse)):
         return x
-    if not _MICROPYTHON and (hasattr(x, "tocsr") or hasattr(type(x), "columns")):
+    if not _MICROPYTHON and (hasattr(x, "tocsr") or _is_frame(x)):
         rows = list(_items(x))
         if len(rows) != 1:
             raise ValueError(f"expected one sample, but got a table of {len(rows)}: pass one row")
@@ -2137,77 +2190,282 @@ if not _MICROPYTHON:
 
     # ---- The columns of a MixedNB
 
-    _ROWS_FOR_BINS = 16  # of each class, on average
-    _MOST_BINS = 16
-    # A number, perhaps with a word or a currency before it, separators in it, and a unit after it.
-    _AMOUNT = (
-        r"([^0-9 ]+ |[A-Z]*\$|USD|EUR|GBP)?[-+(−£€¥₹₩₽￥]*"
-        r"\.?[0-9][0-9,'’ ]*(\.[0-9][0-9][0-9])*([.,][0-9]+)? ?[^0-9 ]*$"
-    )
+    _NUMERAL = r"\.?[0-9][0-9,'’ ]*(\.[0-9]{3})*([.,][0-9]+)?"  # with any country's separators
+    _CURRENCY_AND_SIGN = r"([A-Z]*\$|USD|EUR|GBP)?[-+(−£€¥₹₩₽￥ ]*"
+    _UNIT_OF_MEASURE = r" ?[^0-9 ]*"
+    _AMOUNT = _CURRENCY_AND_SIGN + _NUMERAL + _UNIT_OF_MEASURE  # "$1,200" or "39.3 mm"
+    _WORD_AND_NUMBER = r"[^0-9 ]+ " + _AMOUNT  # "Room 12", but also "CHF 5.50"
 
-    def _choose_columns(names: "list[Word]", samples: "list[Sample]") -> "dict[Word, NaiveBayes]":
-        """Return a model for each column that the samples have."""
+    def _declared_categories(X: "Any") -> "set[Name]":
+        """Return the names of the columns that a pandas or Polars frame says are categorical."""
+        if not hasattr(type(X), "dtypes") or not _is_frame(X):
+            return set()
+        categorical = ("category", "Categorical", "Enum")
+        return {
+            name for name, kind in zip(X.columns, X.dtypes) if str(kind).startswith(categorical)
+        }
+
+    def _choose_columns(
+        samples: "list[Sample]", declared: "set[Name]", is_stream: bool
+    ) -> "dict[Word, NaiveBayes]":
+        """Return a model for each column. A stream's samples are only the first of many."""
+        names = _names(samples[0][1])
         rows = _each(lambda sample: _pick(sample[1], names, extra_is_fine=False), samples)
-        labels = [y for _, _, y, _ in samples]
-        weights = [max(weight, 1) for _, _, _, weight in samples]  # A row is at least one row.
-        per_class = sum(weights) / len(set(labels))
-        models = {}
+        chooser = _Chooser(samples, is_stream)
+        models: dict[Word, NaiveBayes] = {}
         for name, cells in zip(names, zip(*rows)):
-            if all(map(_same_value, cells, labels)):
-                raise ValueError(
-                    f"column {_show(name)}: it equals y, as in {_show(cells[0])}, and would give "
-                    "the answer away: drop it. If that is chance, start with more rows, or give "
-                    "MixedNB each column to use"
-                )
-            models[name] = _at(name, _choose_model, cells, weights, per_class)
+            _at(name, chooser.require_not_y, cells)
+            if name in declared:
+                models[name] = CategoricalNB()
+            else:
+                models[name] = _at(name, chooser.model_for, cells)
         return models
 
-    def _same_value(cell: object, label: "Label") -> bool:
-        number = _as_float(cell)
-        return str(cell).strip() == str(label).strip() or (
-            number is not None and number == _as_float(label)
-        )
+    class _Chooser:
+        """Chooses the model that suits a column, and refuses where a guess might be wrong."""
 
-    def _choose_model(
-        cells: "Sequence[Any]", weights: "list[float]", per_class: float
-    ) -> NaiveBayes:
-        """Return the model that suits a column. Refuse where a guess could be silently wrong."""
-        seen: dict[Any, float] = {}
-        for cell, weight in zip(map(_plain, cells), weights):
-            is_number = not isinstance(cell, bool) and _as_float(cell) is not None
-            value = _number(cell) if is_number else " ".join(str(_key(cell, "a cell")).split())
-            seen[value] = seen.get(value, 0) + weight
-        seen.pop(None, None)
-        texts = [value for value in seen if isinstance(value, str)]
-        if seen and not texts:
-            if per_class < _ROWS_FOR_BINS:
-                return GaussianNB()
-            return CategoricalNB(bins=_edges(seen, min(int(per_class**0.5), _MOST_BINS)))
-        if len(seen) > _FEW or 2 * len(seen) > sum(seen.values()):
-            if 2 * len([text for text in texts if not re.match(_AMOUNT, text)]) < len(seen):
+        ROWS_FOR_BINS = 16  # With fewer rows a class than this, bins would be nearly empty.
+        ROWS_FOR_NO_BELL = 150  # With this many, a histogram is about as exact as a bell that fits.
+        MOST_EVEN_BINS = 16  # More would add little detail, and each would hold fewer rows.
+
+        def __init__(self, samples: "list[Sample]", is_stream: bool) -> None:
+            self.is_stream = is_stream
+            self.labels = [y for _, _, y, _ in samples]
+            self.copies = [
+                max(weight, 1) for _, _, _, weight in samples
+            ]  # A light row is still a row.
+            self.classes = len(set(self.labels))
+            self.rows_a_class = sum(self.copies) / self.classes
+
+        def require_not_y(self, cells: "Sequence[object]") -> None:
+            """Refuse a column that repeats the labels, as when the user forgot to drop it."""
+            if all(map(_same_value, cells, self.labels)):
                 raise ValueError(
-                    f"it is mostly numbers, but {_show(min(texts))} is not a plain number: "
+                    f"it equals y, as in {_show(cells[0])}, and would give the answer away: "
+                    "drop it. If that is chance, start with more rows, or give MixedNB each "
+                    "column to use"
+                )
+
+        def model_for(self, cells: "Sequence[object]") -> NaiveBayes:
+            """Return the model for a column of any cells."""
+            by_class: dict[Label, dict[Any, float]] = defaultdict(lambda: defaultdict(int))
+            for value, y, copies in zip(map(_number_or_text, cells), self.labels, self.copies):
+                if value is not None:
+                    by_class[y][value] += copies
+            seen: dict[Any, float] = {}
+            for values in by_class.values():
+                _add_table(seen, values)
+            if seen and not any(isinstance(value, str) for value in seen):
+                return self.model_for_numbers(seen, list(by_class.values()))
+            return self.model_for_strings(seen)
+
+        def model_for_numbers(self, seen: "Numbers", by_class: "list[Numbers]") -> NaiveBayes:
+            """Return a Gaussian, or bins. The first rule that applies decides."""
+            # Bins are fixed for good, so the data must be able to speak for what will follow.
+            is_too_little = self.rows_a_class < self.ROWS_FOR_BINS or self.classes == 1
+            if self.is_stream or is_too_little or len(seen) == 1:
+                return GaussianNB()
+            values = sorted(seen)
+            if len(values) <= _FEW:  # Flags, grades and codes get a bin for each value.
+                tops = set(values)
+            elif self.rows_a_class < self.ROWS_FOR_NO_BELL and _is_bell_shaped(by_class):
+                return GaussianNB()
+            else:  # In bins, no wild or skewed value can rule a class out.
+                even_bins = min(int(self.rows_a_class**0.5), self.MOST_EVEN_BINS)
+                tops = _tops(seen, by_class, even_bins)
+            edges = [_between(low, high) for low, high in zip(values, values[1:]) if low in tops]
+            return CategoricalNB(bins=edges)
+
+        def model_for_strings(self, seen: "Bag") -> NaiveBayes:
+            """Return categories or, for varied values of several words, a word model."""
+            has_many_values = len(seen) > _FEW
+            most_cells_differ = 2 * len(seen) > sum(seen.values())
+            if not (has_many_values or most_cells_differ):
+                return CategoricalNB()
+            strings = [value for value in seen if isinstance(value, str)]
+            not_amounts = [each for each in strings if not re.fullmatch(_AMOUNT, each)]
+            not_numbered = [
+                each for each in not_amounts if not re.fullmatch(_WORD_AND_NUMBER, each)
+            ]
+            is_mostly_amounts = 2 * len(not_amounts) < len(seen)
+            is_mostly_numbered = 2 * len(not_numbered) < len(seen)
+            # Rooms and weeks recur, but prices such as "CHF 5.50" seldom do.
+            if is_mostly_amounts or (is_mostly_numbered and has_many_values and most_cells_differ):
+                raise ValueError(
+                    f"it is mostly numbers, but {_show(min(strings))} is not a plain number: "
                     "write each as in 1200.5 or leave it blank, or give MixedNB each column to use"
                 )
-            if sum(map(_count_words, map(str, seen))) >= 2 * len(seen):
+            words_a_value = sum([_count_words(str(value)) for value in seen]) / len(seen)
+            if words_a_value >= 2 and not is_mostly_numbered:
                 return MultinomialNB()
-        return CategoricalNB()
+            return CategoricalNB()
 
-    def _edges(numbers: "dict[float, float]", bins: int) -> "list[float]":
-        """Return edges that share out counted numbers about evenly, or give each its own bin."""
-        values = sorted(numbers)
-        left = sum(numbers.values())
-        in_bin = 0.0
-        edges: list[float] = []
-        for low, high in zip(values, values[1:]):
-            in_bin += numbers[low]
-            fair_share = left / (bins - len(edges))
-            if len(values) <= bins or in_bin + numbers[high] / 2 > fair_share:
-                places = 1 - round(log(high - low, 10))  # enough to stay near the middle
-                edges.append(round((low + high) / 2, places))
-                left -= in_bin
-                in_bin = 0
-        return edges
+    def _same_value(cell: object, label: "Label") -> bool:
+        if str(cell).strip() == str(label).strip():
+            return True
+        number = _as_float(cell)
+        return number is not None and number == _as_float(label)
+
+    def _number_or_text(cell: object) -> "float | str | None":
+        """Return a cell as a number if it is one, None if it is missing, or else as tidy text."""
+        cell = _plain(cell)
+        number = _as_float(cell)
+        if number is None or isinstance(cell, bool):
+            return " ".join(str(_key(cell, "a cell")).split())
+        return _number(number)
+
+    # ---- Bells or bins, for a column of numbers
+    #
+    # A bin is known here by its top: the highest of the column's values that it holds.
+
+    def _is_bell_shaped(by_class: "list[Numbers]") -> bool:
+        """Say whether the classes' numbers look normal, by the test of Jarque and Bera.
+
+        A bell's z-scores, z = (x − μ) / σ, have a mean z³ of 0 and a mean z⁴ of 3.
+        """
+        n = sum_of_cubes = sum_of_fourths = 0.0
+        for numbers in by_class:
+            rows = sum(numbers.values())
+            if rows == 1:  # One row has no shape.
+                continue
+            mu = sum([x * copies for x, copies in numbers.items()]) / rows
+            sigma = (sum([(x - mu) ** 2 * copies for x, copies in numbers.items()]) / rows) ** 0.5
+            if len(numbers) == 1 or not sigma:  # A constant is a spike, and no bell.
+                return False
+            n += rows
+            for x, copies in numbers.items():
+                z = (x - mu) / sigma
+                sum_of_cubes += copies * z**3
+                sum_of_fourths += copies * z**4
+        if not n:
+            return True
+        skew = sum_of_cubes / n
+        excess_kurtosis = sum_of_fourths / n - 3
+        # A true bell passes 10 about once in a hundred. But small classes have short tails, as
+        # no z can exceed the root of their size, so each class is allowed a little more.
+        return n / 6 * (skew**2 + excess_kurtosis**2 / 4) <= max(10, 2 * len(by_class))
+
+    def _tops(seen: "Numbers", by_class: "list[Numbers]", even_bins: int) -> "set[float]":
+        """Return the tops of the bins that pay, and of the even bins too.
+
+        A bin that pays is left whole if it is smaller than an even one. It may be a rare class's
+        own, and smoothing would drown the few rows that an even edge cut off from it.
+        """
+        values = sorted(seen)
+        paying = _paying_tops(values, by_class)
+        even = _even_tops(seen, even_bins)
+        even_share = sum(seen.values()) / even_bins
+        tops = set(paying)
+        in_bin = []
+        for value in values:
+            in_bin.append(value)
+            if value in paying:
+                if sum([seen[each] for each in in_bin]) >= even_share:
+                    tops.update(even.intersection(in_bin))
+                in_bin = []
+        return tops
+
+    def _even_tops(seen: "Numbers", bins: int) -> "set[float]":
+        """Return the tops of so many bins, which share out the rows about evenly."""
+        values = sorted(seen)
+        rows_left = sum(seen.values())
+        rows_in_bin = 0.0
+        tops: set[float] = set()
+        for value, next_value in zip(values, values[1:]):
+            rows_in_bin += seen[value]
+            fair_share = rows_left / (bins - len(tops))
+            if rows_in_bin + seen[next_value] / 2 > fair_share:
+                tops.add(value)
+                rows_left -= rows_in_bin
+                rows_in_bin = 0
+        return tops
+
+    def _paying_tops(values: "list[float]", by_class: "list[Numbers]") -> "set[float]":
+        """Return the tops of the bins that describe the labels at the least cost.
+
+        Even bins would hide a class that is rarer than a bin, so an edge is also put wherever it
+        tells more about the labels than it costs. A bin of n values, out of the column's N, costs
+
+            n × (the entropy of its labels)  +  ln N  +  2 for each class in it beyond two
+
+        The first term is what its labels leave unknown, the second is the price of naming an
+        edge, and the third is that of estimating more shares. A value counts once in each class
+        that shows it, so that copies and repeated readings cannot buy edges.
+        """
+        tops = _candidate_tops(values, by_class)
+        slices: list[dict[int, int]] = [{} for _ in tops]  # between candidates: values by class
+        for k, numbers in enumerate(by_class):
+            for i, n in Counter([bisect_left(tops, x) for x in numbers]).items():
+                slices[i][k] = n
+        starts = _cheapest_starts(slices)
+        paying = set()
+        end = len(slices)
+        while end:
+            paying.add(tops[end - 1])
+            end = starts[end]
+        return paying
+
+    def _cheapest_starts(slices: "list[dict[int, int]]") -> "list[int]":
+        """Return, for each `end`, where the last bin starts when slices[:end] cost the least.
+
+        This is dynamic programming: whichever slice the last bin starts at, the cheapest way to
+        bin those before it has already been found.
+        """
+        total = sum([sum(each.values()) for each in slices])
+        n_log_n = [0.0] + [n * log(n) for n in range(1, total + 1)]
+        price_of_edge = log(total)
+        costs = [0.0]
+        starts = [0]
+        for end in range(1, len(slices) + 1):
+            best = (_INFINITY, 0)  # a cost, and the start that gives it
+            in_bin: dict[int, int] = {}  # n_y, for each class in the last bin
+            n = 0
+            sum_n_log_n = 0.0
+            for start in reversed(range(end)):  # The last bin grows backward, a slice at a time.
+                for k, more in slices[start].items():
+                    n_y = in_bin.get(k, 0)
+                    sum_n_log_n += n_log_n[n_y + more] - n_log_n[n_y]
+                    in_bin[k] = n_y + more
+                    n += more
+                unknown = n_log_n[n] - sum_n_log_n  # n × entropy = n ln n − Σ n_y ln n_y
+                if costs[start] + unknown > best[0]:  # No longer bin can cost less than this.
+                    break
+                price = price_of_edge + 2 * max(len(in_bin) - 2, 0)
+                best = min(best, (costs[start] + unknown + price, start))
+            costs.append(best[0])
+            starts.append(best[1])
+        return starts
+
+    def _candidate_tops(values: "list[float]", by_class: "list[Numbers]") -> "list[float]":
+        """Return the values after which an edge is tried, in order, with the highest last."""
+        budget = 64  # The search takes time in the square of the number of candidates.
+        if len(values) <= budget:
+            return values
+        candidates = set()
+        for numbers in by_class:
+            own = sorted(numbers)
+            candidates.add(values[bisect_left(values, own[0]) - 1])  # the value below the class
+            candidates.add(own[-1])
+            quantiles = budget // len(by_class)
+            candidates.update([own[len(own) * i // quantiles] for i in range(1, quantiles)])
+        # Where dozens of classes overlap, no one edge matters much, so only some are tried.
+        lows = sorted(map(min, by_class))
+        highs = sorted(map(max, by_class))
+        tops = []
+        skipped = 0
+        for value in sorted(candidates):
+            overlapping = bisect_right(lows, value) - bisect_right(highs, value)
+            if skipped < overlapping // 16:
+                skipped += 1
+            else:
+                tops.append(value)
+                skipped = 0
+        return tops
+
+    def _between(low: float, high: float) -> float:
+        """Return an edge about midway between two values, with no more digits than that needs."""
+        places = 1 - round(log(high - low, 10))
+        return round((low + high) / 2, places)
 
 
 # ==== Explaining ==================================================================================
@@ -2752,8 +3010,6 @@ else:  # A board may be saving because it is full, so it writes the counts witho
 # for rounding, and hand back to it whatever is bad or unusual.
 
 if not _MICROPYTHON:
-    from bisect import bisect_left
-    from collections import Counter, defaultdict
     from itertools import compress, islice, repeat
     from math import dist, fsum, hypot
     from operator import mul, sub

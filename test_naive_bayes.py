@@ -115,7 +115,7 @@ from contextlib import redirect_stdout
 from decimal import Decimal
 from email.message import EmailMessage
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 from itertools import product
 from pathlib import Path
 from statistics import NormalDist, fmean, mean, pvariance
@@ -1524,7 +1524,13 @@ def chosen(cells):
         (["0", "1", "NA", "1"], GaussianNB),
         ([23.5], GaussianNB),
         (list(range(31)), GaussianNB),
-        (list(range(32)), CategoricalNB),
+        (list(range(32)), GaussianNB),
+        ([i**9 for i in range(31)], GaussianNB),
+        ([i**9 for i in range(32)], CategoricalNB),
+        ([i // 2 for i in range(32)], CategoricalNB),
+        ([7] * 999, GaussianNB),
+        (["Store 1", "Store 2", "Store 3", "Store 1"], CategoricalNB),
+        ([f"Room {i % 60}" for i in range(600)], CategoricalNB),
         (["1", "2", "3", "4"] * 24 + ["5+"] * 4, CategoricalNB),
         ([f"paid to shop{letter}" for letter in "abcdefghijklmnopq"] * 9, MultinomialNB),
         ([f"paid to shop{letter}" for letter in "abcdefghijklmnop"] * 9, CategoricalNB),
@@ -1558,6 +1564,7 @@ def test_mixed_chooses_each_columns_model(cells, kind):
         ([f"CHF {i}.50" for i in range(100)], "CHF "),
         ([f"{i} kg" for i in range(99)] + ["unknown"], " kg"),
         (["1", "-", "3", "-", "5", "-"], "-"),
+        (["€ 5", "€ 6", "€ 7"], "€ 5"),
         (["R$5", "R$6", "R$7"], "R$5"),
         (["39.3 mm", "41 mm", "7 mm"], " mm"),
         (["y0", "y1", " y0"], "y0"),
@@ -1568,19 +1575,133 @@ def test_mixed_refuses_a_guess_that_would_be_silently_wrong(cells, cell):
         chosen(cells)
 
 
-@given(
-    st.lists(st.floats(-1e9, 1e9, width=32) | numbers, min_size=16, max_size=40), st.integers(1, 9)
-)
-def test_edges_lie_between_values_and_leave_no_bin_empty(xs, copies):
-    model = MixedNB().fit([[x] for x in xs] * copies, ["y"] * len(xs) * copies)
-    edges, most = model.columns_[0].bins, min(16, math.isqrt(len(xs) * copies))
-    assert not set(edges) & set(xs) and len(model.parameters("y")[0]) == len(edges) + 1 <= most
-    assert len(set(xs)) > most or len(edges) + 1 == len(set(xs))
+def bins_of(xs, y):
+    """The edges that MixedNB() chooses for a column of numbers, or None for a Gaussian."""
+    return getattr(MixedNB().fit([[x] for x in xs], y).columns_[0], "bins", None)
 
 
-def test_bins_hold_equal_numbers_of_rows_and_print_as_a_call():
-    model = MixedNB().fit([{"n": i} for i in range(32)], ["a", "b"] * 16)
+@given(st.lists(st.floats(-1e9, 1e9, width=32) | numbers, min_size=2, max_size=40, unique=True))
+def test_edges_lie_between_values_and_leave_no_bin_empty(xs):
+    edges = bins_of(xs * 150, [f"y{x > 0}" if i else "first" for i, x in enumerate(xs)] * 150)
+    assert not set(edges) & set(xs)
+    assert {sum(edge < x for edge in edges) for x in xs} == set(range(len(edges) + 1))
+    assert len(xs) > 16 or len(edges) + 1 == len(xs)
+
+
+def test_where_no_edge_pays_bins_hold_equal_numbers_of_rows_and_print_as_a_call():
+    model = MixedNB().fit([{"n": i} for i in [*range(31), 999]], ["a", "b"] * 16)
     assert repr(model.columns_) == "{'n': CategoricalNB(bins=[7.5, 15.5, 23.5])}"
+    assert bins_of(range(8000), ["a", "b"] * 4000) == [500 * i - 0.5 for i in range(1, 16)]
+
+
+@given(st.lists(st.tuples(st.integers(1, 12), st.sets(labels, min_size=1)), min_size=2, max_size=5))
+def test_the_edges_that_pay_are_those_of_least_cost(runs):
+    classes_at = [classes for length, classes in runs for _ in range(length)]  # at 0, 1, 2...
+    size = len(classes_at)
+
+    def cost(low, high):
+        shown = [label for classes in classes_at[low:high] for label in classes]
+        price = math.log(sum(map(len, classes_at))) + 2 * max(len(set(shown)) - 2, 0)
+        return len(shown) * entropy(shown) + price
+
+    @cache
+    def least(high):
+        return min(least(low) + cost(low, high) for low in range(high)) if high else 0
+
+    by_class = [{x: 1 for x in range(size) if label in classes_at[x]} for label in "xyz"]
+    tops = naive_bayes._paying_tops(list(range(size)), list(filter(None, by_class)))
+    ends = [top + 1 for top in sorted(tops)]
+    assert sum(map(cost, [0, *ends], ends)) == approx(least(size))
+
+
+def test_copies_of_a_few_rows_buy_no_edge():
+    xs, y = [*range(400), 100.25, 100.5], ["a", "b"] * 200 + ["a", "a"]
+    assert len(bins_of(xs + xs[-2:] * 9, y + y[-2:] * 9)) <= 13  # which is √(rows a class) − 1
+
+
+@given(st.sampled_from([200, 5000]), st.integers(5, 12), st.integers(0, 4), st.integers(0, 99))
+def test_a_separated_class_is_found_however_rare_and_wherever_it_lies(common, rare, place, seed):
+    rng = random.Random(seed)
+    bands = [0, 10, 20, 30, 40]
+    own = bands.pop(place)
+    xs = [rng.choice(bands) + 5 * rng.random() ** 2 for _ in range(common)]
+    xs += [own + rng.random() for _ in range(rare)]
+    X, y = [[x] for x in xs], ["usual"] * common + ["fault"] * rare
+    model = MixedNB().fit(X, y)
+    assert model.predict(X[common:]) == y[common:]
+    assert model.score(X, y) > 0.99
+
+
+def test_ten_frauds_far_from_990_honest_rows_are_found():
+    X = [[x] for x in [*range(990), *range(100_000, 100_010)]]
+    model = MixedNB().fit(X, ["ok"] * 990 + ["fraud"] * 10)
+    assert model.predict_proba_one([100_005])["fraud"] == approx(0.8, abs=0.01)
+
+
+@pytest.mark.parametrize("classes, rows", [(10, 16), (300, 17), (40, 160)])
+def test_classes_that_do_not_overlap_are_all_told_apart(classes, rows):
+    X = [[10**6 * c + i**2] for c in range(classes) for i in [*range(rows - 1), 500]]
+    y = [c for c in range(classes) for _ in range(rows)]
+    model = MixedNB().fit(X, y)
+    assert model.columns_[0].bins and model.score(X, y) == 1
+
+
+@pytest.mark.parametrize(
+    "rows, change, is_bell",
+    [
+        (149, lambda x, label: x, True),
+        (150, lambda x, label: x, False),
+        (99, lambda x, label: math.exp(x), False),
+        (99, lambda x, label: x * label, False),
+    ],
+    ids=["a bell", "many rows", "skewed", "a constant class"],
+)
+def test_few_rows_get_a_gaussian_if_they_are_bell_shaped(rows, change, is_bell):
+    bell = [NormalDist().inv_cdf((i + 0.5) / rows) for i in range(rows)]
+    xs, y = zip(*[(change(x + label, label), label) for x in bell for label in (0, 1)])
+    assert (bins_of(xs, y) is None) == is_bell
+
+
+def test_a_class_of_one_row_has_no_say_in_the_shape():
+    bell = [NormalDist().inv_cdf((i + 0.5) / 99) for i in range(99)]
+    assert bins_of([*bell, 50], ["a"] * 99 + ["b"]) is None
+
+
+def test_the_first_batch_of_a_stream_fixes_no_bins():
+    X, y = [[5 * (i // 400) + i % 3] for i in range(1200)], sorted("abc" * 400)
+    model = MixedNB().partial_fit(X[:800], y[:800]).partial_fit(X[800:], y[800:])
+    assert close(knowledge(model), knowledge(GaussianNB().fit(X, y)))
+    assert bins_of(range(999), ["one class"] * 999) is None
+
+
+def test_a_column_that_has_not_varied_yet_is_heard_when_it_does():
+    model = MixedNB().fit([{"v": 0}] * 40, ["ok", "bad"] * 20)
+    model.partial_fit([{"v": 1}, {"v": 9}] * 20, ["ok", "bad"] * 20)
+    assert model.predict([{"v": 1}, {"v": 9}]) == ["ok", "bad"]
+
+
+def test_a_constant_column_does_not_stop_a_table_forgetting():
+    X, y = [{"n": i % 5, "constant": 0.1} for i in range(40)], ["a", "b"] * 20
+    model = MixedNB().fit(X, y)
+    assert same(copy.copy(model).forget(X[34:], y[34:]), MixedNB().fit(X[:34], y[:34]))
+    refused(model, lambda: model.forget([{"n": 0, "constant": 2}], ["a"]), "'constant'", "never")
+    model.learn_one({"n": 0, "constant": 2}, "a")
+    refused(model, lambda: model.forget(X[:1], y[:1]), "'constant'", "give this column bins")
+
+
+@pytest.mark.parametrize("method", ["fit", "tune", "partial_fit"])
+@pytest.mark.parametrize("package", ["pandas", "polars"])
+def test_a_column_that_its_frame_declares_categorical_is_categories(package, method):
+    package, shops, y = pytest.importorskip(package), list(range(60)) * 9, ["a", "b"] * 270
+    if package.__name__ == "pandas":
+        frame = package.DataFrame({"shop": shops}).astype("category")
+    else:
+        names = list(map(str, shops))
+        types = {"shop": package.Categorical, "again": package.Enum(names[:60])}
+        frame = package.DataFrame({"shop": names, "again": names}, types)
+    model = getattr(MixedNB(), method)(frame, y)
+    assert all(each.bins is None for each in model.columns_.values())
+    assert model.score(frame, y) == 1
 
 
 def test_one_number_cannot_rule_a_class_out():
@@ -1620,7 +1741,7 @@ def test_chosen_columns_last_until_the_next_fit_and_can_be_passed_back():
     assert model.columns is None
     assert close(knowledge(model), knowledge(MixedNB(model.columns_).fit(X, y)))
     shard = MixedNB(eval(repr(model.columns_))).fit(X, y)
-    assert close(knowledge(model.merge(shard).forget(X, y)), knowledge(model))
+    assert close(knowledge(model.merge(shard)), knowledge(shard.partial_fit(X, y)))
     assert list(NaiveBayes.from_dict(model.to_dict()).fit([["a"], ["b"]], [0, 1]).columns_) == [0]
     for twin in copy.copy(model), MixedNB.from_dict(model.to_dict()), MixedNB().merge(model):
         assert same(twin, model) and same(model.merge(MixedNB()), twin)
