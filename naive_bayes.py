@@ -75,6 +75,7 @@ class Classifier:
         self.likelihoods = likelihoods
         self.priors = priors  # None to learn P(y), "uniform", or {label: weight}
         self.samples: dict[Label, float] = {}  # m_y, the number (total weight) of class y's samples
+        self.weights: list[float] | None = None  # Only a tuned table has them: see weighted_sum.
         # The complement model, as published, has no prior.
         self.use_prior = priors is not None or list(map(type, likelihoods)) != [Complement]
 
@@ -82,11 +83,10 @@ class Classifier:
         """Return score(y) = log P(y) + Σ_j log P(x_j | y) for each class."""
         scores = []
         for y, prior in zip(self.classes(), self.prior()):
-            score = _log(prior) if self.use_prior else 0.0
+            terms = [_log(prior) if self.use_prior else 0.0]
             for likelihood, x_j in zip(self.likelihoods, x):
-                if x_j is not None:
-                    score += likelihood.log_likelihood(x_j, y)
-            scores.append(score)
+                terms.append(0.0 if x_j is None else likelihood.log_likelihood(x_j, y))
+            scores.append(sum(terms) if self.weights is None else self.weighted_sum(terms))
         return _settle_ties(scores)
 
     def predict(self, x: "Sequence[object]") -> "Any":
@@ -116,9 +116,17 @@ class Classifier:
             if x_j is not None:
                 likelihood.learn(x_j, y, weight)
 
+    def weighted_sum(self, terms: "list[float]") -> float:
+        """Return w_0 log P(y) + Σ_j w_j log P(x_j | y), which takes the place of the plain sum.
+
+        Features that repeat each other say one thing many times over. Weights let each of them
+        count for less. They cannot be counted, so the models' tune and calibrate search for them.
+        """
+        return sum([w * term for w, term in zip(self.weights or [], terms)])
+
     @staticmethod
     def from_dict(d: "Data") -> "Classifier":
-        """Return the classifier in what any model's to_dict gave, unchecked and uncalibrated.
+        """Return the classifier in what any model's to_dict gave, unchecked and unsoftened.
 
         Its features are in the order of d["columns"].
         """
@@ -481,6 +489,7 @@ def _read_classifier(d: "Data") -> Classifier:
         likelihoods.append(likelihood)
     classifier = Classifier(likelihoods)
     classifier.samples = dict(zip(d["labels"], d["samples"]))
+    classifier.weights = d.get("weights")
     _set_priors(classifier, settings)
     return classifier
 
@@ -546,11 +555,15 @@ TYPE_CHECKING = const(False)
 _QUICK = not _MICROPYTHON  # Make it False, and nothing under "Speed" runs.
 
 if not _MICROPYTHON:
+    from array import array
     from bisect import bisect_left, bisect_right
     from collections import Counter, defaultdict
     from contextlib import suppress
     from copy import deepcopy
     from importlib import import_module
+    from itertools import compress, islice, repeat
+    from math import copysign, dist, fsum, hypot
+    from operator import mul, sub
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Collection, Iterator
@@ -566,6 +579,7 @@ if TYPE_CHECKING:
     Start: TypeAlias = "tuple[_Tally, Iterable[Sample]]"  # an empty tally, and its first batch
     Scored: TypeAlias = "tuple[list[float], float]"  # the scores, and how many terms they sum
     SparseRow: TypeAlias = "tuple[Iterable[int], Iterable[float]]"  # positions, and their counts
+    Verdict: TypeAlias = "tuple[_Judge, list[float], float]"  # a judge, its scores and its terms
     Numbers: TypeAlias = "dict[float, float]"  # how many rows show each number
     Table: TypeAlias = "dict[Any, Any]"  # of things that add: counts, or _Moments
 
@@ -591,7 +605,8 @@ class NaiveBayes:
     """
 
     _TYPE = ""  # the name that it is saved under
-    _SETTINGS: "tuple[str, ...]" = ()  # The first is the one that tune sets.
+    _SETTINGS: "tuple[str, ...]" = ()  # the constructor's arguments
+    _TUNED = "alpha"  # the setting that tune chooses
     _result: "Callable[[list[Any]], list[Any]]" = list  # In a scikit-learn clone, an array.
 
     def __init__(self) -> None:
@@ -601,6 +616,13 @@ class NaiveBayes:
     def classes_(self) -> "list[Any]":
         """The labels, sorted: the order of every row of results."""
         return self._result(self._tally.settled().classes())
+
+    @property
+    def weights_(self) -> "dict[Any, float]":
+        """How much each column of a table counts, by name: 1 until it is tuned or calibrated."""
+        tally = self._tally.settled()
+        _, *weights = tally.all_weights()
+        return {name: weight for name, weight in zip(tally.names, weights) if name is not None}
 
     def fit(
         self: "Self", X: "Iterable[object]", y: "Iterable[object]", sample_weight: "Weights" = None
@@ -619,7 +641,7 @@ class NaiveBayes:
         _require_desktop("tune")
         blank, samples = self._start(X, y, None)
         tuned = _model_of(NaiveBayes, _tune(blank, list(samples)))
-        name = self._SETTINGS[0]
+        name = self._TUNED
         before = getattr(self, name)
         try:
             if tuned._tally.calibration:
@@ -678,13 +700,9 @@ class NaiveBayes:
         return _model_of(type(self), merged)
 
     def calibrate(self: "Self", X: "Iterable[object]", y: "Iterable[object]") -> "Self":
-        """Soften the probabilities to suit held-out samples. Labels and scores stay the same."""
+        """Soften the probabilities to suit held-out samples, and weight a table's columns."""
         _require_desktop("calibrate")
-        trial = self._ready().to_calibrate()
-        scored = _each(trial.scorer(absolute=True).scored, self._rows(X))
-        answers = _each(trial.position, _items(y))
-        _, trial.calibration = _best_softness(_zip(scored, answers), [1] * len(trial.samples))
-        self._tally = trial
+        self._tally = _calibrate(self._ready(), self._rows(X), y)
         return self
 
     def predict(self, X: "Iterable[object]") -> "list[Any]":
@@ -891,7 +909,10 @@ class _ModelWithWords(NaiveBayes):
         tally = self._ready()
         words = _word_columns(tally)
         columns = [_pruned(each, _whole(n)) if each in words else each for each in tally.columns]
-        self._tally = tally.like(columns, tally.samples, tally.calibration)
+        pruned = tally.like(columns, tally.samples)
+        pruned.calibration = tally.calibration
+        pruned.weights = tally.weights
+        self._tally = pruned
         return self
 
 
@@ -987,6 +1008,7 @@ class GaussianNB(NaiveBayes):
 
     _TYPE = "GaussianNB"
     _SETTINGS = ("var_smoothing", "priors")
+    _TUNED = "var_smoothing"
 
     def __init__(self, *, var_smoothing: float = 1e-6, priors: "Priors" = None) -> None:
         super().__init__()
@@ -1004,6 +1026,7 @@ class MixedNB(_ModelWithWords):
 
     _TYPE = "MixedNB"
     _SETTINGS = ("columns", "priors")
+    _TUNED = "columns"
 
     def __init__(
         self, columns: "Mapping[Any, NaiveBayes] | None" = None, *, priors: "Priors" = None
@@ -1163,7 +1186,7 @@ class _Tally(Classifier):
     """
 
     chosen = False  # whether a MixedNB chose the columns itself
-    calibration: "float | None" = None  # s, as in _soften
+    calibration: "float | None" = None  # s, as in _softening
     snapshot: object = None  # of the model, when it last gave its settings
     asked = False  # whether predict_one has been called since the last change
 
@@ -1179,18 +1202,25 @@ class _Tally(Classifier):
         self.settings = settings
         self.scorers: dict[bool, _Scorer] = {}
 
-    def like(
-        self, columns: "list[_Column]", samples: "Bag", calibration: "float | None" = None
-    ) -> "_Tally":
-        """Return a tally with the same settings."""
+    def like(self, columns: "list[_Column]", samples: "Bag") -> "_Tally":
+        """Return a tally with the same settings, and no calibration or weights."""
         tally = _Tally(self.settings, columns)
         tally.chosen = self.chosen
         tally.samples = samples
-        tally.calibration = calibration
         return tally
 
     def blank(self) -> "_Tally":
         return self.like([column.like(None) for column in self.columns], {})
+
+    def alone(self, column: "_Column") -> "_Tally":
+        """Return a tally whose scores are one column's terms, and nothing else."""
+        tally = self.like([column], self.samples)
+        tally.use_prior = False
+        return tally
+
+    def all_weights(self) -> "list[float]":
+        """Return the prior's weight, then each column's."""
+        return self.weights or [1.0] * (1 + len(self.columns))
 
     def to_calibrate(self) -> "_Tally":
         """Return an uncalibrated tally to take the place of this one.
@@ -1418,14 +1448,19 @@ class _Tally(Classifier):
             return super().scores(x)
         except ZeroDivisionError:  # Find the column, so as to name it.
             for column, value in zip(self.columns, x):
-                _at(column.name, Classifier.scores, self.like([column], self.samples), [value])
+                _at(column.name, Classifier.scores, self.alone(column), [value])
             raise
 
     def softened(self, X: "Iterable[object]") -> "list[list[float]]":
         """Return each sample's scores, calibrated if the tally is."""
-        s = self.calibration
         scored = _each(self.scorer().scored, X)
-        return [_soften(scores, n, s) if s else scores for scores, n in scored]
+        if self.calibration is None:
+            return [scores for scores, _ in scored]
+        softened = []
+        for scores, terms in scored:
+            share = _softening(terms, self.calibration)
+            softened.append([share * score for score in scores])
+        return softened
 
 
 def _not_empty(tally: _Tally) -> _Tally:
@@ -1476,14 +1511,15 @@ def _less(count: float, n: float, key: object) -> float:
     return left
 
 
-def _soften(scores: "Sequence[float]", n: float, s: float) -> "list[float]":
-    """Return scores that sum n terms, scaled as if they summed at most s.
+def _softening(terms: float, s: "float | None") -> float:
+    """Return the factor that makes a score of so many terms count as if it had at most s.
 
     Real features are not independent, so their evidence is counted many times over. That seldom
     changes the winner, but it drives the probabilities toward 0 and 1.
     """
-    share = min(1, s / max(n, 1))
-    return [score * share for score in scores]
+    if s is None:
+        return 1
+    return min(1, s / max(terms, 1))
 
 
 def _log_normalise(scores: "Sequence[float]") -> "list[float]":
@@ -2073,110 +2109,165 @@ def _require_desktop(job: str) -> None:
 
 
 if not _MICROPYTHON:
-    # ---- The smoothing
+    # ---- What is held out
 
-    _GRIDS: "dict[str, Sequence[float]]" = {
-        "var_smoothing": (1e-6, 1e-3, 0.01, 0.1, 0.3, 1),
-        "alpha": (1, 0.3, 0.1, 0.03, 0.01),
-    }
-    _FEWEST_TO_JUDGE_BY = 10
+    _FEWEST_JUDGES = 10  # With fewer, the choice would be mostly chance.
+    _ENOUGH_JUDGES = 2000  # More would take longer, and seldom change the choice.
+
+    class _Judge:
+        """A held-out sample, with its class's position and how much it counts in the loss."""
+
+        def __init__(self, x: object, position: int, weight: float) -> None:
+            self.x = x
+            self.position = position
+            self.weight = weight
 
     def _tune(blank: _Tally, samples: "list[Sample]") -> _Tally:
-        """Return a tally of all the samples, with the settings that best suit held-out ones."""
-        rest, held_out, judges = _hold_out(blank, samples)
-        judges_of = _bag([y for _, y in judges])
-        if len(judges) < _FEWEST_TO_JUDGE_BY or len(judges_of) < 2:
+        """Return a tally of all the samples, with the choices that best suit held-out ones."""
+        rest, held_out = _hold_out(blank, samples)
+        labels = {copies[0][2] for copies in held_out}
+        if len(held_out) < _FEWEST_JUDGES or len(labels) < 2:
             return _not_empty(blank.count(samples))
         tally = blank.count(rest).to_calibrate()
-        batch = tally.count(held_out)
         tally.require_priors()
-        # Each class weighs as much as its prior, however few of its samples judge.
-        priors = blank.like([], _bag([y for _, _, y, _ in samples])).prior()
-        weights = [prior / judges_of.get(y, 1) for y, prior in zip(tally.classes(), priors)]
-        types = {column.settings["type"] for column in tally.columns}
-        for model in types:
-            _smooth(tally, model, 0)  # What the model was given has no say.
-        for model in sorted(types, key=lambda model: (model != "GaussianNB", model)):
-            results = []
-            for i in range(len(_GRIDS[_MODELS[model]._SETTINGS[0]])):
-                _smooth(tally, model, i)
-                loss, s = _best_softness(_answers(tally, judges), weights)
-                results.append((loss, i, s))
-            _, best, tally.calibration = min(results)
-            _smooth(tally, model, best)
+        batch = tally.count([sample for copies in held_out for sample in copies])
+        judges = _judges(blank, samples, held_out)
+        _choose_smoothing(tally, judges)
+        _choose_weights(tally, judges)
         tally.add(batch)
         return tally
 
+    def _calibrate(tally: _Tally, X: "Iterable[object]", y: "Iterable[object]") -> _Tally:
+        """Return a tally of the same counts, with the softness and weights that suit X and y."""
+        calibrated = tally.to_calibrate()
+        samples = _each(_sample, X)
+        _each(calibrated.scorer().guess, samples)  # A bad sample is the user's to mend.
+        positions = _each(calibrated.position, _items(y))
+        judges = [_Judge(x, position, 1) for x, position in _zip(samples, positions)]
+        _, calibrated.calibration = _best_softness(_verdicts(calibrated, judges))
+        _choose_weights(calibrated, judges)
+        return calibrated
+
     def _hold_out(
         tally: _Tally, samples: "list[Sample]"
-    ) -> "tuple[list[Sample], list[Sample], list[tuple[object, Label]]]":
-        """Return the samples to learn, those held out, and one copy of each of these to judge by.
+    ) -> "tuple[list[Sample], list[list[Sample]]]":
+        """Return the samples to learn, and those held out, each in a list with its copies.
 
-        Every fifth distinct sample of each class is held out; or fewer, if the class has plenty.
+        Copies stay together, or the model would be judged on what it had learnt. But a sample
+        that occurs under more than one label repeats by nature, as rows of a few categories do,
+        so each of its rows stands alone.
         """
-        distinct: dict[Label, dict[str, int]] = {}  # each class's distinct samples, numbered from 1
-
-        def number(sample: "Sample") -> int:
-            _, x, y, _ = sample
-            seen = distinct.setdefault(y, {})
-            return seen.setdefault(repr(tally.cells(x)), len(seen) + 1)
-
-        rest = []
+        spellings = _each(lambda sample: repr(tally.cells(sample[1])), samples)
+        labels_of = defaultdict(set)
+        for spelling, (_, _, y, _) in zip(spellings, samples):
+            labels_of[spelling].add(y)
+        by_class: dict[Label, dict[object, list[Sample]]] = defaultdict(dict)
+        for spelling, sample in zip(spellings, samples):
+            i, _, y, _ = sample
+            group = spelling if len(labels_of[spelling]) == 1 else i
+            by_class[y].setdefault(group, []).append(sample)
         held_out = []
-        judges = {}
-        for sample, k in zip(samples, _each(number, samples)):
-            _, x, y, _ = sample
-            plenty = max(5, 2000 // len(distinct))
-            if k % max(5, len(distinct[y]) // plenty):
-                rest.append(sample)
-            else:
-                held_out.append(sample)
-                judges[y, k] = (x, y)
-        return rest, held_out, list(judges.values())
+        for groups in by_class.values():
+            plenty = max(5, _ENOUGH_JUDGES // len(by_class))
+            every = max(5, len(groups) // plenty)  # every fifth, or fewer if the class has plenty
+            held_out += list(groups.values())[every - 1 :: every]
+        held = {i for copies in held_out for i, _, _, _ in copies}
+        return [sample for sample in samples if sample[0] not in held], held_out
 
-    def _smooth(tally: _Tally, model: str, i: int) -> None:
-        """Give all the columns of one type the ith value of their grid."""
-        name = _MODELS[model]._SETTINGS[0]
-        for column in tally.columns:
-            if column.settings["type"] == model:
-                column.settings[name] = _GRIDS[name][i]  # These are a part of the tally's settings.
-        tally.configure(tally.settings)
+    def _judges(
+        blank: _Tally, samples: "list[Sample]", held_out: "list[list[Sample]]"
+    ) -> "list[_Judge]":
+        """Return a judge for each held-out sample, which counts as often as it occurs.
 
-    def _answers(
-        tally: _Tally, judges: "list[tuple[object, Label]]"
-    ) -> "Iterator[tuple[Scored, int]]":
-        for x, y in judges:
-            try:  # noqa: SIM105
-                yield tally.scorer(absolute=True).scored(x), tally.position(y)
-            except ValueError:  # It is unlike all the rest, as "5+" is among 1, 2, 3 and 4.
-                pass
-
-    # ---- The calibration
-
-    def _best_softness(
-        held_out: "Iterable[tuple[Scored, int]]", weights: "Sequence[float]"
-    ) -> "tuple[float, float]":
-        """Return the least log loss, and the s of at least 1 that gives it.
-
-        Each held-out sample comes with its class's position, and each class has a weight.
-        The loss may dip more than once, so try 4¹⁵ down to 1, then ever finer steps round the best.
+        Together, a class's judges weigh as much as its prior, however few they are.
         """
-        # No s helps a sample whose label is impossible.
-        usable = [(_log_normalise(each), n, k) for (each, n), k in held_out if each[k] > -_INFINITY]
-        if not usable:
+        classes = blank.like([], _bag([y for _, _, y, _ in samples]))
+        priors = classes.prior()
+        positions = {y: position for position, y in enumerate(classes.classes())}
+        held = _bag([y for copies in held_out for _, _, y, _ in copies])
+        judges = []
+        for copies in held_out:
+            _, x, y, _ = copies[0]
+            judges.append(_Judge(x, positions[y], priors[positions[y]] * len(copies) / held[y]))
+        return judges
+
+    def _verdicts(tally: _Tally, judges: "list[_Judge]") -> "list[Verdict]":
+        """Return each judge with its scores and its number of terms, if it can judge at all."""
+        scorer = tally.scorer(absolute=True)
+        verdicts = []
+        for judge in judges:
+            try:
+                scores, terms = scorer.scored(judge.x)
+            except ValueError:  # It is unlike all the rest, as "5+" is among 1, 2, 3 and 4.
+                continue
+            if scores[judge.position] > -_INFINITY:  # No choice helps if its label is impossible.
+                verdicts.append((judge, scores, terms))
+        if not verdicts:
             raise ValueError(
                 "there are no samples to calibrate on, or none whose label is possible"
             )
-        most_terms = max([max(n, 1) for _, n, _ in usable])
+        return verdicts
+
+    # ---- The smoothing
+
+    _GRIDS: "dict[str, Sequence[float]]" = {  # in the order of tuning, each with its default first
+        "var_smoothing": (1e-6, 1e-3, 0.01, 0.1, 0.3, 1),
+        "alpha": (1, 0.3, 0.1, 0.03, 0.01),
+    }
+
+    def _choose_smoothing(tally: _Tally, judges: "list[_Judge]") -> None:
+        """Give each type of column in turn the smoothing of least loss, and set the softness."""
+        types = sorted({column.settings["type"] for column in tally.columns})
+        to_tune = [
+            (each, name) for name in _GRIDS for each in types if name == _MODELS[each]._TUNED
+        ]
+        for model_type, name in to_tune:  # What the model was given has no say.
+            tally.configure(_with_setting(tally.settings, model_type, name, _GRIDS[name][0]))
+        least_loss, tally.calibration = _best_softness(_verdicts(tally, judges))
+        for model_type, name in to_tune:
+            best = tally.settings
+            for value in _GRIDS[name][1:]:
+                tally.configure(_with_setting(best, model_type, name, value))
+                loss, s = _best_softness(_verdicts(tally, judges))
+                if loss < least_loss:
+                    least_loss = loss
+                    best = tally.settings
+                    tally.calibration = s
+            tally.configure(best)
+
+    def _with_setting(settings: "Data", model_type: str, name: str, value: float) -> "Data":
+        """Return new settings, in which each model of one type has a new value."""
+        if settings["type"] == model_type:
+            return dict(settings, **{name: value})
+        if "columns" not in settings:
+            return settings
+        columns = [
+            [column, _with_setting(own, model_type, name, value)]
+            for column, own in settings["columns"]
+        ]
+        return dict(settings, columns=columns)
+
+    # ---- The softness
+
+    def _best_softness(verdicts: "list[Verdict]") -> "tuple[float, float]":
+        """Return the least log loss, and the largest s that gives it.
+
+        The loss may dip more than once, so try s from 4¹⁵ down to 1, then ever finer steps round
+        the best. Below 1, even a single term would be softened, and the model could never be sure.
+        """
+        centred = [(judge, _log_normalise(scores), terms) for judge, scores, terms in verdicts]
+        most_terms = max([max(terms, 1) for _, _, terms in verdicts])
         losses: dict[float, float] = {}
 
         def loss(s: float) -> float:
             s = min(s, most_terms)  # Any larger s softens nothing.
             if s not in losses:
-                losses[s] = 0
-                for scores, n, k in usable:
-                    softened = _soften(scores, n, s)
-                    losses[s] -= weights[k] * (softened[k] - log(sum(map(exp, softened))))
+                total = 0.0
+                for judge, scores, terms in centred:
+                    share = _softening(terms, s)
+                    odds = sum([exp(share * score) for score in scores])
+                    total -= judge.weight * (share * scores[judge.position] - log(odds))
+                losses[s] = total
             return losses[s]
 
         step = 4.0
@@ -2187,6 +2278,92 @@ if not _MICROPYTHON:
                 if best * factor >= 1 and loss(best * factor) < loss(best):
                     best *= factor
         return loss(best), best
+
+    # ---- The weights
+
+    _PULL = 1.5  # toward a weight of 1, so that a few judges cannot move a weight far by chance
+    _MOST_SCORES = 200_000  # in a round. With hundreds of classes, only some judges have a say.
+
+    def _choose_weights(tally: _Tally, judges: "list[_Judge]") -> None:
+        """Give a table of two or more columns the weights that minimise
+
+            the judges' log loss, after softening  +  1.5 Σ (ln w)²
+
+        Each round moves every ln w downhill by a step of its own. That step grows while the
+        slope keeps its sign, and is halved when it has gone too far (Riedmiller and Braun, 1993).
+        """
+        if len(tally.columns) < 2:
+            return
+        verdicts = _verdicts(tally, judges)
+        # No column may count for more than in plain naive Bayes. The prior, which is first, may.
+        ceiling = -log(max([_softening(terms, tally.calibration) for _, _, terms in verdicts]))
+        every = 1 + len(verdicts) * len(tally.samples) // _MOST_SCORES
+        cases = _cases(tally, verdicts[::every])
+        ceilings = [_INFINITY] + [ceiling] * len(tally.columns)
+        log_weights = [0.0] * len(ceilings)
+        steps = [0.4] * len(ceilings)
+        last_slopes = [0.0] * len(ceilings)
+        for _ in range(20):  # By then, the loss has all but stopped falling.
+            slopes = _slopes(cases, log_weights)
+            for j, slope in enumerate(slopes):
+                if slope * last_slopes[j] < 0:
+                    steps[j] /= 2
+                elif slope * last_slopes[j] > 0:
+                    steps[j] = min(1.2 * steps[j], 0.5)
+                if abs(slope) > 1e-6:  # Any less is rounding error, as from a constant column.
+                    log_weights[j] = min(log_weights[j] - copysign(steps[j], slope), ceilings[j])
+            last_slopes = slopes
+        tally.weights = [exp(each) for each in log_weights]
+        tally.drop_caches()
+
+    class _Case:
+        """A judge, with its score taken apart: the prior's terms, then each column's, by class."""
+
+        def __init__(
+            self, parts: "list[list[float]]", position: int, softening: float, weight: float
+        ) -> None:
+            # A class that is impossible stays so under any weights, and is left out.
+            is_possible = [score > -_INFINITY for score in map(sum, zip(*parts))]
+            self.parts = [array("d", compress(part, is_possible)) for part in parts]
+            self.position = sum(is_possible[:position])
+            self.softening = softening
+            self.weight = weight
+
+        def slopes(self, weights: "list[float]") -> "list[float]":
+            """Return the slope of this judge's loss in each weight.
+
+            That is the term that the model expects, less the term of the true class.
+            """
+            scores = [0.0] * len(self.parts[0])
+            for weight, part in zip(weights, self.parts):
+                factor = weight * self.softening
+                scores = [score + factor * term for score, term in zip(scores, part)]
+            chances = _normalise(scores)
+            scale = self.weight * self.softening
+            return [
+                scale * (sum(map(mul, chances, part)) - part[self.position]) for part in self.parts
+            ]
+
+    def _cases(tally: _Tally, verdicts: "list[Verdict]") -> "list[_Case]":
+        """Return a case for each verdict. Their weights average 1."""
+        mean_weight = sum([judge.weight for judge, _, _ in verdicts]) / len(verdicts)
+        prior = tally.scores([None] * len(tally.columns))
+        scorers = [tally.alone(column).scorer(absolute=True) for column in tally.columns]
+        cases = []
+        for judge, _, terms in verdicts:
+            parts = [prior]
+            for name, scorer, cell in zip(tally.names, scorers, tally.cells(judge.x)):
+                scores, _ = scorer.scored({name: cell})
+                parts.append(scores)
+            softening = _softening(terms, tally.calibration)
+            cases.append(_Case(parts, judge.position, softening, judge.weight / mean_weight))
+        return cases
+
+    def _slopes(cases: "list[_Case]", log_weights: "list[float]") -> "list[float]":
+        """Return the slope, in each ln w, of what _choose_weights minimises."""
+        weights = [exp(each) for each in log_weights]
+        loss_slopes = map(sum, zip(*[case.slopes(weights) for case in cases]))
+        return [w * slope + 2 * _PULL * log(w) for w, slope in zip(weights, loss_slopes)]
 
     # ---- The columns of a MixedNB
 
@@ -2493,17 +2670,17 @@ class Explanation:
         self._captions: dict[object, str] = {}
         priors = dict(zip(tally.classes(), tally.scores([])))
         self.baseline: float = priors[self.label] - priors[rival]
-        for column, value in zip(tally.columns, values):
-            self._weigh(column, value, rival)
+        for column, value, weight in zip(tally.columns, values, tally.all_weights()[1:]):
+            self._weigh(column, value, weight, rival)
         self.evidence.sort(key=lambda item: (-abs(item[1]), str(item[0])))
         self.unseen.sort(key=str)
 
-    def _weigh(self, column: _Column, value: object, rival: "Label") -> None:
+    def _weigh(self, column: _Column, value: object, weight: float, rival: "Label") -> None:
         """Add one column's evidence for the label against a rival."""
 
         def odds(part: object) -> "Any":
             log_likelihood = column.likelihood.log_likelihood
-            return log_likelihood(part, self.label) - log_likelihood(part, rival)
+            return weight * (log_likelihood(part, self.label) - log_likelihood(part, rival))
 
         # With α = 0, a Bernoulli may find an empty text impossible. Then a text is weighed whole.
         if isinstance(value, dict) and abs(odds({})) < _INFINITY:
@@ -2777,7 +2954,7 @@ def _is_feature(token: "Word", features: str) -> bool:
 
 # ==== Saving ======================================================================================
 
-_FORMAT = 3  # Formats 1 and 2 only lack keys, for which the defaults are right.
+_FORMAT = 4  # Formats 1 to 3 only lack keys, for which the defaults are right.
 _DAMAGE: "tuple[type[Exception], ...]" = _FAULTS + (LookupError, AttributeError)
 
 
@@ -2793,6 +2970,7 @@ def _dump(tally: _Tally) -> "Data":
         "samples": [tally.samples[y] for y in labels],
         "columns": [_dump_column(column, labels) for column in tally.columns],
         "calibration": tally.calibration,
+        "weights": tally.weights and list(tally.weights),
     }
 
 
@@ -2848,6 +3026,10 @@ def _rebuild(d: "Data") -> _Tally:
     tally.calibration = d["calibration"]
     if tally.calibration is not None and not _stored(tally.calibration):
         raise ValueError("its calibration must be above 0")
+    if classifier.weights is not None:
+        prior_weight, *weights = map(_stored_weight, classifier.weights)
+        weight_of = dict(_zip([saved["name"] for saved in d["columns"]], weights, "'weights'"))
+        tally.weights = [prior_weight] + [weight_of[name] for name in tally.names]
     tally.check(labels)
     return tally
 
@@ -2874,6 +3056,12 @@ def _restore_column(column: _Column, saved: "Data", d: "Data") -> None:
         column.padded = {_trimmed(w): w for w in learnt.vocabulary}
     if isinstance(learnt, Bernoulli) and d["calibration"]:
         column.terms = _stored(saved.get("terms") or len(learnt.vocabulary))
+
+
+def _stored_weight(weight: float) -> float:
+    if not 1e-6 < weight < 1e6:  # The search never strays so far.
+        raise ValueError(f"{_show(weight)} is out of range for a weight")
+    return weight
 
 
 def _stored(count: float) -> float:
@@ -3010,9 +3198,6 @@ else:  # A board may be saving because it is full, so it writes the counts witho
 # for rounding, and hand back to it whatever is bad or unusual.
 
 if not _MICROPYTHON:
-    from itertools import compress, islice, repeat
-    from math import dist, fsum, hypot
-    from operator import mul, sub
     from struct import Struct
 
     # ---- Tokens: tables of what _spaced gives
@@ -3143,6 +3328,10 @@ if not _MICROPYTHON:
             # With every lane half full, a negative one does not borrow from the next.
             self.halves = int.from_bytes(b"\0\0\0\0\0\0\0\x80" * (classes + 1), "little")
             columns = tally.columns
+            weights = tally.all_weights()
+            self.weight_of = dict(zip(tally.names, weights[1:]))
+            self.heaviest = max(weights)
+            self.unit = _UNIT * self.heaviest
             self.is_category = [column.kind == "categories" for column in columns]
             self.is_binned = [column.settings.get("bins") is not None for column in columns]
             self.is_bell = [isinstance(column.likelihood, Gaussian) for column in columns]
@@ -3151,22 +3340,24 @@ if not _MICROPYTHON:
             self.binned = [_Lanes(self, each) for each in compress(columns, self.is_binned)]
             self.plain_width = len(columns) if tally.positional and all(self.is_category) else None
             gaussians = list(compress(columns, self.is_bell))
-            self.parabolas = [_parabola(gaussians, y) for y in self.labels if gaussians]
+            self.parabolas = [
+                _parabola(gaussians, self.weight_of, y) for y in self.labels if gaussians
+            ]
             bells = sum([column.count_terms(0) for column in gaussians])
             self.start = self.pack(tally.scores([]), bells)
             # Each class starts a little ahead of the next, so that a tie goes to the first.
-            lags = [k * _LANES_TIE * _UNIT for k in range(classes)]
+            lags = [k * _LANES_TIE * self.unit for k in range(classes)]
             self.head_start = self.start - self.pack(lags, 0)
             self.has_one_lane = classes == 2 and not (absolute or gaussians)
             self.total = self.texts[0][1].of_text if tally.names == [None] else self.of_row
 
         def pack(self, terms: "list[float]", n: float, largest: float = _LARGEST_SUM) -> int:
             """Return a term for each class, and a number of terms, as one int."""
-            if max(map(abs, terms)) > largest or n > _MOST_TERMS:
+            if max(map(abs, terms)) > largest * self.heaviest or n > _MOST_TERMS:
                 raise OverflowError
             # Less the last class's term, two classes need one small int, which is quicker to add.
             last, n = (0, n) if self.absolute else (terms[-1], 0)
-            lanes = [round((term - last) / _UNIT) for term in terms]
+            lanes = [round((term - last) / self.unit) for term in terms]
             packed = int.from_bytes(self.layout.pack(*lanes, round(n / _COUNT_UNIT)), "little")
             return (packed ^ self.halves) - self.halves
 
@@ -3196,7 +3387,7 @@ if not _MICROPYTHON:
                     raise TypeError  # With one missing, the parabolas are of no use.
                 for k, (peak, means, scales) in enumerate(self.parabolas):
                     drop = hypot(*map(mul, map(sub, xs, means), scales)) ** 2
-                    lanes[k] += round((peak - drop) / _UNIT)
+                    lanes[k] += round((peak - drop) / self.unit)
             return lanes
 
         def guess(self, x: object) -> "Any":
@@ -3215,14 +3406,16 @@ if not _MICROPYTHON:
                 return self.tally.scored(x)
             top = max(lanes)
             least = top - _LANES_TIE
-            return [(lane if lane < least else top) * _UNIT for lane in lanes], n * _COUNT_UNIT
+            return [(lane if lane < least else top) * self.unit for lane in lanes], n * _COUNT_UNIT
 
     def _rereadable(x: object) -> object:
         if hasattr(x, "__next__"):
             raise TypeError  # If the plain code had to take over, it would find nothing left.
         return x
 
-    def _parabola(columns: "list[_Column]", y: "Label") -> "tuple[float, list[float], list[float]]":
+    def _parabola(
+        columns: "list[_Column]", weight_of: "dict[Name, float]", y: "Label"
+    ) -> "tuple[float, list[float], list[float]]":
         """Return the height, the place and the steepness of class y's bells.
 
         A bell's log is a parabola, so its values at μ and at μ + σ are enough to draw it.
@@ -3235,9 +3428,9 @@ if not _MICROPYTHON:
             aside = mu + (sigma2**0.5 or 1)
             height = column.likelihood.log_likelihood(mu, y)
             drop = height - column.likelihood.log_likelihood(aside, y)
-            peak += height
+            peak += weight_of[column.name] * height
             means.append(mu)
-            scales.append(drop**0.5 / (aside - mu))
+            scales.append((weight_of[column.name] * drop) ** 0.5 / (aside - mu))
         return peak, means, scales
 
     class _Lanes(dict["Any", int]):
@@ -3259,7 +3452,8 @@ if not _MICROPYTHON:
             self.empty = [
                 learnt.log_likelihood({}, y) if self.once_each else 0 for y in scorer.labels
             ]
-            self.start = scorer.pack(self.empty, column.terms or 0)
+            self.weight = scorer.weight_of[column.name]
+            self.start = scorer.pack([self.weight * each for each in self.empty], column.terms or 0)
 
         def __missing__(self, key: "Any") -> int:
             column = self.column
@@ -3292,7 +3486,7 @@ if not _MICROPYTHON:
             for k, y in enumerate(self.scorer.labels):
                 if terms[k] is None:
                     term = self.column.likelihood.log_likelihood(value, y) - self.empty[k]
-                    terms[k] = self.by_class[keys[k]] = term
+                    terms[k] = self.by_class[keys[k]] = self.weight * term
             return self.scorer.pack(terms, not self.once_each, _LARGEST_TERM)
 
         def of_text(self, cell: object) -> int:
@@ -3308,7 +3502,9 @@ if not _MICROPYTHON:
                 elif words and type(words) is dict:  # Counts may be fractions, which lanes are not.
                     by_lane = zip(*map(self.scorer.split, map(self.__getitem__, words)))
                     *sums, n = [sum(map(mul, lane, words.values())) for lane in by_lane]
-                    return self.scorer.pack([each * _UNIT for each in sums], n * _COUNT_UNIT)
+                    return self.scorer.pack(
+                        [each * self.scorer.unit for each in sums], n * _COUNT_UNIT
+                    )
             if len(words) > self.most_words:
                 raise OverflowError
             return sum(map(self.__getitem__, words), self.start)

@@ -1426,11 +1426,13 @@ def test_tune_is_fit_with_the_setting_of_least_calibrated_loss(make, sample, nam
         list(zip(*[(x, c) for x, c, h in zip(X, y, held) if h == side])) for side in (False, True)
     ]
     trials = [make(**{name: value}).fit(*rest).calibrate(*held_out) for value in grid]
-    best = min(trials, key=lambda trial: round(log_loss(trial, *held_out), 9))
+    unweighted = {each: make.from_dict(dict(each.to_dict(), weights=None)) for each in trials}
+    best = min(trials, key=lambda trial: round(log_loss(unweighted[trial], *held_out), 9))
     model = make(**{name: 7}).tune(iter(X), iter(y))
     assert getattr(model, name) == getattr(best, name)
     assert close(knowledge(model), knowledge(make(**{name: getattr(best, name)}).fit(X, y)))
     assert model.to_dict()["calibration"] == approx(best.to_dict()["calibration"])
+    assert model.weights_ == approx(best.weights_, rel=0.01)
 
 
 def weak_texts(y, seed=0):
@@ -1510,6 +1512,128 @@ def test_tune_names_a_bad_sample_by_its_place_in_x():
         X[i] = ["bad"]
         model = fitted(GaussianNB)
         refused(model, partial(model.tune, X, y), f"sample {i}:")
+
+
+def flags(n, seed=0):
+    """Six flags, each of which equals the label three times in four."""
+    rng, y = random.Random(seed), [0, 1] * (n // 2)
+    return [[label ^ (rng.random() < 0.25) for _ in range(6)] for label in y], y
+
+
+def echoes(n, seed=0):
+    """One weak measurement given three times, with 2% of positives."""
+    rng, y = random.Random(seed), [int(i % 50 == 0) for i in range(n)]
+    return [[rng.gauss(1.5 * label, 1)] * 3 for label in y], y
+
+
+def chorus(n, seed=0):
+    """A weak measurement given eight times, and a good one given once."""
+    rng, y = random.Random(seed), [0, 1] * (n // 2)
+    return [[rng.gauss(label / 2, 1)] * 8 + [rng.gauss(2 * label, 1)] for label in y], y
+
+
+def prices(n, seed=0):
+    """Skewed amounts in three classes, of which some are missing."""
+    rng, y = random.Random(seed), [i % 7 % 3 for i in range(n)]
+    return [[rng.lognormvariate(c, 1) if rng.random() < 0.8 else None for _ in "abc"] for c in y], y
+
+
+@pytest.mark.parametrize("table", [flags, echoes, chorus, prices])
+@settings(max_examples=2)
+@given(st.integers(0, 99))
+def test_tune_is_not_much_worse_than_fit(table, seed):
+    fit, tuned = MixedNB().fit(*table(1500, seed)), MixedNB().tune(*table(1500, seed))
+    new = table(1000, seed + 100)
+    assert log_loss(tuned, *new) < 1.2 * log_loss(fit, *new)
+    assert tuned.score(*new) > fit.score(*new) - 0.02
+
+
+def test_rows_that_repeat_by_nature_keep_their_true_probability():
+    assert CategoricalNB().tune(*flags(5000)).predict_proba_one([1] * 6)[1] > 0.995  # 729/730
+
+
+def test_a_held_out_sample_counts_as_often_as_it_occurs():
+    y = [0, 1] * 50
+    X = [f"{'ab'[c ^ (i % 20 > 17)] * 2} {'xy'[c ^ (i % 20 > 17)]} w{i}" for i, c in enumerate(y)]
+    right = [i for i in range(100) if i % 20 <= 17] * 20  # Half of those held out mislead.
+    often = MultinomialNB().tune(X + [X[i] for i in right], y + [y[i] for i in right])
+    assert p_first(MultinomialNB().tune(X, y), "aa x") < 0.99 < p_first(often, "aa x")
+
+
+def test_with_a_rare_class_and_a_repeated_column_tune_beats_the_prior():
+    X, y = echoes(5000, 1)
+    assert log_loss(MixedNB().tune(*echoes(10_000)), X, y) / len(y) < 0.085 < entropy(y)
+
+
+def test_columns_that_repeat_each_other_count_for_less():
+    model, new = GaussianNB().tune(*chorus(2000)), chorus(2000, 1)
+    assert list(model.weights_) == list(range(9)) and model.weights_[8] > 4 * model.weights_[0]
+    assert model.score(*new) > 0.83 > 0.75 > GaussianNB().fit(*chorus(2000)).score(*new)
+
+
+def test_the_weights_have_the_least_loss_and_none_counts_for_more_than_in_plain_naive_bayes():
+    X, y = chorus(300, 1)
+    saved = GaussianNB().fit(*chorus(300)).calibrate(X, y).to_dict()
+    best, softening = saved["weights"], min(1, saved["calibration"] / 9)
+
+    def loss(weights):
+        model = NaiveBayes.from_dict(dict(saved, weights=weights))
+        return log_loss(model, X, y) + 1.5 * sum(math.log(w) ** 2 for w in weights)
+
+    assert max(best[1:]) * softening == approx(1)
+    for j, factor in product(range(10), [0.8, 1.25]):
+        if j == 0 or best[j] * factor * softening <= 1:
+            assert loss(best) < loss(replaced(best, [j], best[j] * factor))
+
+
+@pytest.mark.parametrize("make", [CategoricalNB, GaussianNB, mixed, mixed_counts])
+@given(st.data())
+def test_each_weight_multiplies_its_own_term_in_every_answer(make, data):
+    model, x = make().fit(*data.draw(datasets(SAMPLES[make]))), data.draw(SAMPLES[make])
+    saved = model.to_dict()
+    weights = [data.draw(st.sampled_from([0.1, 1, 30])) for _ in [0, *saved["columns"]]]
+    saved.update(weights=weights, calibration=1e9)
+    plain, values = Classifier.from_dict(model.to_dict()), values_of(x, saved)
+    scores = [
+        weights[0] * math.log(model.prior(y))
+        + sum(
+            w * likelihood.log_likelihood(value, y)
+            for w, likelihood, value in zip(weights[1:], plain.likelihoods, values)
+            if value is not None
+        )
+        for y in model.classes_
+    ]
+    model = NaiveBayes.from_dict(saved)
+    assert close(model.predict_joint_log_proba([x]), [scores])
+    assert close(FIRST_PART.Classifier.from_dict(saved).scores(values), scores)
+    assert close(model.predict_proba_one(x), Classifier.from_dict(saved).posterior(values))
+    why, (*_, second, first) = model.explain(x), sorted(scores * (1 + (len(scores) == 1)))
+    assert why.label == model.predict([x])[0] == Classifier.from_dict(saved).predict(values)
+    assert why.baseline + sum(odds for _, odds in why.evidence) == approx(first - second, abs=1e-6)
+
+
+def test_weights_last_as_long_as_the_calibration():
+    X, y = topics(300)
+    model = MixedNB({"text": MultinomialNB(), "kind": CategoricalNB()}).tune(X, y)
+    weights, even = model.weights_, {"text": 1, "kind": 1}
+    assert weights.keys() == even.keys() and weights != even
+    model.learn_one(X[0], 9).partial_fit(X, y).forget(X, y).prune(50)
+    assert model.weights_ == copy.copy(model).weights_ == weights
+    assert model.calibrate(X, y).weights_ == model.calibrate(X, y).weights_ != weights
+    assert model.merge(model).weights_ == model.fit(X, y).weights_ == even
+
+
+def test_neither_a_word_model_nor_a_lone_column_is_weighted():
+    X, y = topics(300)
+    words = MultinomialNB().tune([row["text"] for row in X], y)
+    assert words.weights_ == MixedNB().weights_ == {} and words.to_dict()["weights"] is None
+    assert MixedNB({"size": GaussianNB()}).tune(X, y).to_dict()["weights"] is None
+
+
+def test_an_impossible_class_does_not_spoil_the_weights():
+    X, y = flags(200)
+    model = CategoricalNB(0).fit([*X, [2] * 6], [*y, -1]).calibrate(X, y)
+    assert model.weights_ == approx(CategoricalNB(0).fit(X, y).calibrate(X, y).weights_, rel=0.01)
 
 
 def chosen(cells):
@@ -1876,6 +2000,19 @@ FORMAT_3 = [
         2 / 3,
     )
 ]
+FORMAT_4 = [
+    (
+        """{"format": 4, "settings": {"type": "CategoricalNB", "alpha": 1, "beta": null, "bins":
+        null, "priors": [["a", 2], ["b", 1]], "unseen": "ignore"}, "chosen": false, "labels": ["a",
+        "b"], "samples": [1, 1], "columns": [{"name": 0, "form": "", "closed": false, "vocabulary":
+        ["p", "q"], "classes": [[[0], [1], null], [[1], [1], null]], "terms": null}, {"name": 1,
+        "form": "", "closed": false, "vocabulary": ["p", "q"], "classes": [[[0], [1], null], [[1],
+        [1], null]], "terms": null}], "calibration": 1, "weights": [3, 1.5, 0.5]}""",
+        ["p", "q"],
+        "a",
+        4 / 5,
+    )
+]
 # What each release pickled: [(model, sample, its probabilities)], compressed.
 PICKLES = [
     """
@@ -1944,13 +2081,13 @@ def test_an_old_pickle_of_every_model_opens_whole_and_goes_on_learning(text):
         assert p_first(model.learn_one(x, model.classes_[0]), x) > chances[0]
 
 
-@pytest.mark.parametrize("text, x, label, p", FORMAT_1 + FORMAT_2 + FORMAT_3)
+@pytest.mark.parametrize("text, x, label, p", FORMAT_1 + FORMAT_2 + FORMAT_3 + FORMAT_4)
 def test_a_file_of_any_format_loads_whole_and_predicts(tmp_path, text, x, label, p):
     (tmp_path / "m.json").write_text(text, encoding="utf-8")
     model = NaiveBayes.load(tmp_path / "m.json")
     assert model.predict_proba_one(x)[label] == approx(p)
     old, new = json.loads(text), model.to_dict()
-    assert new["format"] == 3
+    assert new["format"] == 4
     for path in places(old):
         if path != ("format",) and not isinstance(found(old, path), (dict, list)):
             assert found(new, path) == found(old, path)
@@ -2041,6 +2178,7 @@ def assert_refused_or_valid(data, X):
 @every_model
 def test_a_file_with_any_one_value_damaged_is_refused_or_valid(make):
     data = dict(fitted(make).to_dict(), calibration=2.0)
+    data["weights"] = [0.5] * (1 + len(data["columns"]))
     damage = [
         None,
         True,
@@ -2102,6 +2240,7 @@ def test_a_file_with_arbitrary_json_in_it_is_refused_or_valid(make, data, value)
         (CategoricalNB, ["samples", 0], 1),
         (GaussianNB, ["columns", 0, "classes", 0, 1], None),
         (GaussianNB, ["columns", 0, "classes", 0, 2], -1),
+        *[(GaussianNB, ["weights"], each) for each in ([], [1, 1], [1, 1, 0], [1, 1, 1, 1])],
         (GaussianNB, ["columns", 0, "values"], 5),
         (MultinomialNB, ["columns", 0, "classes", 0, 0, 0], -1),
     ],
@@ -2425,7 +2564,7 @@ REFUSALS = {
         (lambda m: m.score(["a", "b"], ["ham", "spam "]), "sample 1", "strip()"),
         (lambda m: m.score(["a", "b"], ["ham.", "spam."]), "'ham.'", "ever learnt"),
         (lambda m: GaussianNB.from_dict(m.to_dict()), "MultinomialNB.load"),
-        (lambda m: m.from_dict(dict(m.to_dict(), format=4)), "format 4", "newer"),
+        (lambda m: m.from_dict(dict(m.to_dict(), format=5)), "format 5", "newer"),
         (lambda m: m.prior("eggs"), "no label 'eggs'"),
         (lambda m: m.parameters("eggs"), "'eggs'"),
         (lambda m: m.top_features("eggs"), "'eggs'"),
@@ -2800,8 +2939,12 @@ def test_the_first_part_runs_alone_and_its_doctest_passes():
 def values_of(x, saved):
     """A model's sample as the first part takes it."""
     row = {None: x} if isinstance(x, str) else x
-    cells = [(row[column["name"]], column["form"]) for column in saved["columns"]]
-    return [None if c in (None, "") else Counter(c.split()) if form else c for c, form in cells]
+    own = dict(saved["settings"].get("columns") or [(None, saved["settings"])])
+    names = [column["name"] for column in saved["columns"]]
+    cells = [(row[name], "features" in own.get(name, {})) for name in names]
+    return [
+        None if c in (None, "") else Counter(c.split()) if is_text else c for c, is_text in cells
+    ]
 
 
 @every_model
