@@ -38,7 +38,7 @@ from math import exp, log, pi
 
 TYPE_CHECKING = False  # Type checkers take it as true. Only they need the names below.
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping, Sequence
+    from collections.abc import Callable, Iterable, Mapping, Sequence
     from typing import Any, Literal, TypeAlias
 
     Label: TypeAlias = "str | float"  # names a class
@@ -76,8 +76,8 @@ class Classifier:
         self.priors = priors  # None to learn P(y), "uniform", or {label: weight}
         self.samples: dict[Label, float] = {}  # m_y, the number (total weight) of class y's samples
         self.weights: list[float] | None = None  # Only a tuned table has them: see weighted_sum.
-        # The complement model, as published, has no prior.
-        self.use_prior = priors is not None or list(map(type, likelihoods)) != [Complement]
+        needs_no_prior = len(likelihoods) == 1 and not likelihoods[0].needs_prior
+        self.use_prior = priors is not None or not needs_no_prior
 
     def scores(self, x: "Sequence[object]") -> "list[float]":
         """Return score(y) = log P(y) + Σ_j log P(x_j | y) for each class."""
@@ -100,8 +100,8 @@ class Classifier:
 
     def prior(self) -> "list[float]":
         """Return P(y) = m_y / Σ m for each class. Given priors take the place of the m_y."""
-        m = self.priors or self.samples
-        weights = [1 if m == "uniform" else m[y] for y in self.classes()]
+        m = self.priors or self.samples  # or the word "uniform"
+        weights = [1 if isinstance(m, str) else m[y] for y in self.classes()]
         total = sum(weights)
         return [weight / total for weight in weights]
 
@@ -148,6 +148,8 @@ class Likelihood:
     these two methods in a subclass.
     """
 
+    needs_prior = True  # whether log P(y) is added, when this is the only feature
+
     def log_likelihood(self, x: "Any", y: "Label") -> float:
         """Return log P(x | y)."""
         raise NotImplementedError
@@ -169,17 +171,31 @@ class _Counts(Likelihood):
         self.counts: dict[Label, Bag] = {}  # n_wy, the count of word w in class y
         self.totals: dict[Label, float] = {}  # n_y, what class y's counts are out of
         self.vocabulary: Bag = {}  # the V known words, each with its count in all classes
+        self.drop_caches()
 
-    def add(self, words: "Bag", y: "Label", weight: float, out_of: "float | None" = None) -> None:
-        """Add words to class y's counts, and to its total what they are out of, or their sum."""
+    def observe(self, x: "Any") -> "tuple[Bag, float]":
+        """Return the counts that one sample adds, and what they are out of."""
+        raise NotImplementedError
+
+    def learn(self, x: "Any", y: "Label", weight: float) -> None:
+        """Add what x shows to class y's counts."""
+        words, out_of = self.observe(x)
+        self.add(words, out_of, y, weight)
+
+    def add(self, words: "Bag", out_of: float, y: "Label", weight: float) -> None:
+        """Add to class y's counts and to its total, `weight` times."""
         counts = self.counts.setdefault(y, {})
         vocabulary = self.vocabulary
         for w, x_w in words.items():
             n = weight * x_w
             counts[w] = counts.get(w, 0) + n
             vocabulary[w] = vocabulary.get(w, 0) + n
-        total = sum(words.values()) if out_of is None else out_of
-        self.totals[y] = self.totals.get(y, 0) + weight * total
+        self.totals[y] = self.totals.get(y, 0) + weight * out_of
+        self.drop_caches()
+
+    def drop_caches(self) -> None:
+        """Discard the sums that were worked out from the counts, because those have changed."""
+        self.grand_total: float | None = None  # Σ_y n_y
 
     def in_class(self, w: "Word", y: "Label") -> "tuple[float, float]":
         """Return n_wy and n_y."""
@@ -190,7 +206,9 @@ class _Counts(Likelihood):
     def in_others(self, w: "Word", y: "Label") -> "tuple[float, float]":
         """Return w's count in all the other classes together, and what that is out of."""
         n_wy, n_y = self.in_class(w, y)
-        return self.vocabulary.get(w, 0) - n_wy, sum(self.totals.values()) - n_y
+        if self.grand_total is None:
+            self.grand_total = sum(self.totals.values())
+        return self.vocabulary.get(w, 0) - n_wy, self.grand_total - n_y
 
     def has_vote(self, w: "Word") -> bool:
         """Say whether w has a say. By default, a word that no class has shown casts no vote.
@@ -220,9 +238,9 @@ class Multinomial(_Counts):
                 total += x_w * _log(self.phi(n_wy, n_y))
         return total
 
-    def learn(self, x: "Bag", y: "Label", weight: float) -> None:
+    def observe(self, x: "Bag") -> "tuple[Bag, float]":
         """Count each occurrence of each word, out of all the words in the text."""
-        self.add(x, y, weight)
+        return x, sum(x.values())
 
 
 class Complement(Multinomial):
@@ -232,17 +250,20 @@ class Complement(Multinomial):
     It needs α > 0.
     """
 
+    needs_prior = False  # As published, it has none.
+
     def log_likelihood(self, x: "Bag", y: "Label") -> float:
         """Return −Σ_w x_w log φ_w, where φ is the multinomial's estimate from every class but y."""
-        return -sum([x[w] * log(self.phi(*self.in_others(w, y))) for w in x if self.has_vote(w)])
+        total = 0.0
+        for w, x_w in x.items():
+            if self.has_vote(w):
+                n_w_others, n_others = self.in_others(w, y)
+                total -= x_w * log(self.phi(n_w_others, n_others))
+        return total
 
 
 class Bernoulli(_Counts):
     """A text is one toss of a coin for each known word: the word is there, or it is not."""
-
-    def __init__(self, alpha: float = 1, unseen: "Unseen" = "ignore") -> None:
-        super().__init__(alpha, unseen)
-        self.cache: dict[Label, float] = {}  # for each class, the absences of all the known words
 
     def phi(self, n_wy: float, n_y: float) -> float:
         """Return φ_wy = (n_wy + α) / (n_y + 2α), where n_wy of class y's n_y texts hold w."""
@@ -250,30 +271,44 @@ class Bernoulli(_Counts):
 
     def log_likelihood(self, x: "Bag", y: "Label") -> float:
         """Return log P(x | y) = Σ_{w in x} log φ_wy + Σ_{w not in x} log(1 − φ_wy)."""
-        presences = sum([_log(self.phi(*self.in_class(w, y))) for w in x if self.has_vote(w)])
+        present, _ = self.observe(x)
+        presences = 0.0
+        for w in present:
+            if self.has_vote(w):
+                n_wy, n_y = self.in_class(w, y)
+                presences += _log(self.phi(n_wy, n_y))
         # A text lacks nearly every word, so sum all the absences once, and take back those of x.
-        of_all = self.cache.get(y)
-        if of_all is None:
-            of_all = self.cache[y] = self.absences(self.vocabulary, y)
-        if of_all == -_INFINITY:  # Nothing can be taken back from that.
-            return presences + self.absences([w for w in self.vocabulary if w not in x], y)
-        return presences + of_all - self.absences([w for w in x if w in self.vocabulary], y)
+        if y not in self.all_absences:
+            self.all_absences[y] = self.absences(self.histogram(self.vocabulary, y), y)
+        if self.all_absences[y] == -_INFINITY:  # Nothing can be taken back from that.
+            absent = [w for w in self.vocabulary if w not in present]
+            return presences + self.absences(self.histogram(absent, y), y)
+        known = [w for w in present if w in self.vocabulary]
+        return presences + self.all_absences[y] - self.absences(self.histogram(known, y), y)
 
-    def absences(self, words: "Iterable[Word]", y: "Label") -> float:
-        """Return Σ log(1 − φ_wy) over some words. Those of equal count have equal terms."""
+    def observe(self, x: "Bag") -> "tuple[Bag, float]":
+        """Count each word once, out of one text."""
+        return dict.fromkeys(x, 1), 1
+
+    def histogram(self, words: "Iterable[Word]", y: "Label") -> "dict[float, float]":
+        """Return how many of these words have each count in class y."""
         counts = self.counts.get(y, {})
+        return _bag([counts.get(w, 0) for w in words])
+
+    def absences(self, histogram: "dict[float, float]", y: "Label") -> float:
+        """Return Σ log(1 − φ_wy) over some words. Those of equal count have equal terms."""
         n_y = self.totals.get(y, 0)
         total = 0.0
-        for n_wy, how_many in sorted(_bag([counts.get(w, 0) for w in words]).items()):
+        for n_wy, how_many in sorted(histogram.items()):
             # 1 − φ would lose digits near φ = 1, so count the texts that lack the word instead.
             lacking = max(n_y - n_wy, 0)  # Rounded fractional weights could take it just below 0.
             total += how_many * _log(self.phi(lacking, n_y))
         return total
 
-    def learn(self, x: "Bag", y: "Label", weight: float) -> None:
-        """Count each word once, out of one text."""
-        self.add(dict.fromkeys(x, 1), y, weight, out_of=1)
-        self.cache = {}
+    def drop_caches(self) -> None:
+        """Discard each class's sum of all the absences too."""
+        super().drop_caches()
+        self.all_absences: dict[Label, float] = {}
 
 
 def _bag(items: "Iterable[Any]") -> "dict[Any, float]":
@@ -309,13 +344,15 @@ class Categorical(_Counts):
         n_wy, n_y = self.in_class(w, y)
         return _log(self.phi(n_wy, n_y)) if self.has_vote(w) else 0.0
 
-    def learn(self, x: "Word", y: "Label", weight: float) -> None:
+    def observe(self, x: "Word") -> "tuple[Bag, float]":
         """Count the category once, out of one sample."""
-        self.add({self.category(x): 1}, y, weight)
+        return {self.category(x): 1}, 1
 
     def category(self, x: "Any") -> "Any":
         """Return x itself or, with bins, the number of edges below it."""
-        return x if self.bins is None else len([edge for edge in self.bins if edge < x])
+        if self.bins is None:
+            return x
+        return len([edge for edge in self.bins if edge < x])
 
 
 # ==== The likelihood of numbers ===================================================================
@@ -330,7 +367,7 @@ class Gaussian(Likelihood):
     def __init__(self, var_smoothing: float = 1e-6) -> None:
         self.var_smoothing = var_smoothing
         self.moments: dict[Label, _Moments] = {}  # n, μ and σ² of each class
-        self.cache: tuple[_Moments, float] | None = None  # what summarise gave
+        self.drop_caches()
 
     def log_likelihood(self, x: float, y: "Label") -> float:
         """Return log P(x | y) = −(x − μ)² / (2σ²) − ½ log(2πσ²): a density, so it can exceed 0."""
@@ -342,16 +379,20 @@ class Gaussian(Likelihood):
     def learn(self, x: float, y: "Label", weight: float) -> None:
         """Pool x, as a group of its own, with class y's numbers."""
         self.moments[y] = self.moments.get(y, _NO_NUMBERS) + _Moments(weight, x, 0.0, {x})
-        self.cache = None
+        self.drop_caches()
+
+    def drop_caches(self) -> None:
+        """Discard what summarise worked out from the moments, because those have changed."""
+        self.summary: tuple[_Moments, float] | None = None
 
     def has_vote(self, x: float) -> bool:
         """Say whether the feature has ever varied. If not, it cannot tell classes apart."""
-        overall, _ = self.cache or self.summarise()
+        overall, _ = self.summary or self.summarise()
         return overall.variance > 0
 
     def bell(self, y: "Label") -> "tuple[float, float]":
         """Return μ and σ² for class y. A class that has shown no value takes the overall ones."""
-        overall, floor = self.cache or self.summarise()
+        overall, floor = self.summary or self.summarise()
         group = self.moments.get(y, overall)
         return group.mean, floor if group.variance < floor else group.variance
 
@@ -375,8 +416,8 @@ class Gaussian(Likelihood):
             values = sorted(overall.values)
             gap = min([high - low for low, high in zip(values, values[1:])])
             floor = max(floor, (gap / 6) ** 2)
-        self.cache = (overall, floor)
-        return self.cache
+        self.summary = (overall, floor)
+        return self.summary
 
 
 # ==== Care with rounding ==========================================================================
@@ -448,50 +489,63 @@ _NO_NUMBERS = _Moments(0, 0.0, 0.0, None)
 
 # ==== Reading a saved model =======================================================================
 
-_LIKELIHOODS: "dict[str, Any]" = {
-    "MultinomialNB": Multinomial,
-    "ComplementNB": Complement,
-    "BernoulliNB": Bernoulli,
-    "CategoricalNB": Categorical,
-    "GaussianNB": Gaussian,
-}
-
-
-def _likelihood(settings: "Data") -> "Any":
-    """Return an empty likelihood with a model's settings, less those that are not its concern."""
-    own = {name: settings[name] for name in settings if name not in ("type", "features", "priors")}
-    return _LIKELIHOODS[settings["type"]](**own)
-
 
 def _read_classifier(d: "Data") -> Classifier:
     """Return the classifier in a saved model. The README describes the format."""
-    settings = d["settings"]
-    by_name: Any = dict(settings.get("columns") or [])  # In a MixedNB, each column has its own.
+    names = [column["name"] for column in d["columns"]]
     likelihoods = []
-    for column in d["columns"]:
-        likelihood = _likelihood(by_name.get(column["name"], settings))
-        if isinstance(likelihood, _Counts):
-            words = column["vocabulary"]
-            # Dicts made at full size, and a loop with no garbage, keep a board's heap in one piece.
-            likelihood.vocabulary = dict.fromkeys(words, 0)
-            for y, (indices, counts, total) in zip(d["labels"], column["classes"]):
-                likelihood.counts[y] = dict.fromkeys([words[i] for i in indices], 0)
-                likelihood.totals[y] = sum(counts) if total is None else total
-                for k in range(len(indices)):
-                    w = words[indices[k]]
-                    likelihood.counts[y][w] = counts[k]
-                    likelihood.vocabulary[w] += counts[k]
-        else:
-            values = set(column.get("values") or [])
-            for y, (n, mean, variance) in zip(d["labels"], column["classes"]):
-                if n:
-                    likelihood.moments[y] = _Moments(n, mean, variance, values)
+    for column, settings in zip(d["columns"], _settings_of_columns(d["settings"], names)):
+        make, load = _LIKELIHOODS[settings["type"]]
+        likelihood = make(**_likelihood_settings(settings))
+        load(likelihood, column, d["labels"])
         likelihoods.append(likelihood)
     classifier = Classifier(likelihoods)
     classifier.samples = dict(zip(d["labels"], d["samples"]))
     classifier.weights = d.get("weights")
-    _set_priors(classifier, settings)
+    _set_priors(classifier, d["settings"])
     return classifier
+
+
+def _settings_of_columns(settings: "Data", names: "Sequence[object]") -> "list[Data]":
+    """Return each column's settings: its own in a MixedNB, and otherwise the model's."""
+    if settings["type"] != "MixedNB":
+        return [settings] * len(names)
+    by_name = dict(settings["columns"] or [])
+    return [by_name[name] for name in names]
+
+
+def _likelihood_settings(settings: "Data") -> "Data":
+    """Return those of a model's settings that its likelihood takes."""
+    return {name: settings[name] for name in settings if name not in ("type", "features", "priors")}
+
+
+def _load_counts(likelihood: _Counts, column: "Data", labels: "list[Label]") -> None:
+    words = column["vocabulary"]
+    # Dicts made at full size, and a loop with no garbage, keep a board's heap in one piece.
+    likelihood.vocabulary = dict.fromkeys(words, 0)
+    for y, (indices, counts, total) in zip(labels, column["classes"]):
+        likelihood.counts[y] = dict.fromkeys([words[i] for i in indices], 0)
+        likelihood.totals[y] = sum(counts) if total is None else total
+        for k in range(len(indices)):
+            w = words[indices[k]]
+            likelihood.counts[y][w] = counts[k]
+            likelihood.vocabulary[w] += counts[k]
+
+
+def _load_moments(likelihood: Gaussian, column: "Data", labels: "list[Label]") -> None:
+    values = set(column.get("values") or [])
+    for y, (n, mean, variance) in zip(labels, column["classes"]):
+        if n:
+            likelihood.moments[y] = _Moments(n, mean, variance, values)
+
+
+_LIKELIHOODS: "dict[str, tuple[Callable[..., Likelihood], Callable[..., None]]]" = {
+    "MultinomialNB": (Multinomial, _load_counts),
+    "ComplementNB": (Complement, _load_counts),
+    "BernoulliNB": (Bernoulli, _load_counts),
+    "CategoricalNB": (Categorical, _load_counts),
+    "GaussianNB": (Gaussian, _load_moments),
+}
 
 
 def _set_priors(classifier: Classifier, settings: "Data") -> None:
@@ -566,7 +620,7 @@ if not _MICROPYTHON:
     from operator import mul, sub
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Collection, Iterator
+    from collections.abc import Collection, Iterator
     from typing import TextIO, TypeVar
 
     T = TypeVar("T")
@@ -1250,7 +1304,7 @@ class _Tally(Classifier):
         self.scorers = {}
         self.asked = False
         for column in self.columns:
-            column.likelihood.cache = {}
+            column.likelihood.drop_caches()
 
     # ---- Reading a sample
 
@@ -1551,7 +1605,9 @@ class _Column:
     def __init__(self, name: "Name", settings: "Data", likelihood: "Any" = None) -> None:
         self.name = name
         self.settings = settings
-        self.likelihood = likelihood or _likelihood(settings)
+        self.likelihood: Any = likelihood or _LIKELIHOODS[settings["type"]][0](
+            **_likelihood_settings(settings)
+        )
         self.kind = "words" if "features" in settings else "categories"
         if "var_smoothing" in settings or settings.get("bins") is not None:
             self.kind = "numbers"
@@ -1590,7 +1646,7 @@ class _Column:
         learnt = self.likelihood
         if isinstance(learnt, Gaussian):
             overall, _ = learnt.summarise()
-            learnt.cache = None
+            learnt.drop_caches()
             if overall.variance:
                 raise ValueError(
                     "a Gaussian cannot forget, as rounding cannot be undone: fit again, and give "
@@ -2770,7 +2826,8 @@ def _pruned(column: _Column, n: int) -> _Column:
     pruned.terms = column.terms
     pruned.likelihood.vocabulary = dict.fromkeys(best, 0)
     for y in learnt.totals:
-        pruned.likelihood.add(pruned.admitted(learnt.counts[y]), y, 1, column.stated_total(y))
+        kept = pruned.admitted(learnt.counts[y])
+        pruned.likelihood.add(kept, column.stated_total(y) or sum(kept.values()), y, 1)
     return pruned
 
 
@@ -3276,7 +3333,8 @@ if not _MICROPYTHON:
             if words is not None:
                 bag.update(set(words) if once_each else words)
                 present += 1
-        batch.likelihood.add(column.admitted(bag), y, weight, present if once_each else None)
+        bag = column.admitted(bag)
+        batch.likelihood.add(bag, present if once_each else sum(bag.values()), y, weight)
 
     def _count_numbers(
         likelihood: "Any", cells: "Sequence[Any]", y: "Label", weight: float
@@ -3284,7 +3342,7 @@ if not _MICROPYTHON:
         xs = _floats(cells) or [x for x in map(_number, cells) if x is not None]
         n = len(xs)
         if hasattr(likelihood, "bins"):
-            likelihood.add(Counter(map(bisect_left, repeat(likelihood.bins), xs)), y, weight)
+            likelihood.add(Counter(map(bisect_left, repeat(likelihood.bins), xs)), n, y, weight)
         elif xs:
             values = set(xs[: _FEW + 1])
             if len(values) <= _FEW:

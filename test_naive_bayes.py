@@ -529,6 +529,13 @@ def test_complement_scores_a_word_by_its_rarity_elsewhere_with_no_prior(learn, d
     assert close(list(map(model.parameters, model.classes_)), phis)
 
 
+def test_a_subclass_of_complement_has_no_prior_either():
+    classifier = Classifier([type("Mine", (Complement,), {})()])
+    classifier.learn([{"a": 1}], "x", 9)
+    classifier.learn([{"b": 1}], "y")
+    assert classifier.scores([{}]) == [0, 0]
+
+
 @every_model
 @given(st.data())
 def test_every_method_gives_the_same_verdict(make, data):
