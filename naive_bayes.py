@@ -173,6 +173,10 @@ class _Counts(Likelihood):
         self.vocabulary: Bag = {}  # the V known words, each with its count in all classes
         self.drop_caches()
 
+    def phi(self, n_wy: float, n_y: float) -> float:
+        """Return the chance φ_wy that a count and its total give."""
+        raise NotImplementedError
+
     def observe(self, x: "Any") -> "tuple[Bag, float]":
         """Return the counts that one sample adds, and what they are out of."""
         raise NotImplementedError
@@ -625,17 +629,24 @@ if TYPE_CHECKING:
 
     T = TypeVar("T")
     Self = TypeVar("Self", bound="NaiveBayes")
+    C = TypeVar("C", bound="_Column")
+    W = TypeVar("W", bound="_WordColumn")
     Features: TypeAlias = "Literal['words', 'rich', 'letters']"
     Path: TypeAlias = "str | os.PathLike[str]"
-    Weights: TypeAlias = "Iterable[float] | None"
-    Name: TypeAlias = "str | float | None"  # of a column; a word model has one, named None
-    Sample: TypeAlias = "tuple[int, Any, Label, float]"  # its position in X, x, y and its weight
+    Weights: TypeAlias = "Iterable[float] | None"  # one for each sample
+    Name: TypeAlias = "str | float | None"  # of a column: see _WHOLE_SAMPLE
+    Words: TypeAlias = "Collection[Word]"  # in a list or a set, or as a bag
+    Form: TypeAlias = "str | int"  # "text", "tokens", or the length of a vector
+    Sample: TypeAlias = "tuple[int, object, Label, float]"  # its place in X, x, y and its weight
     Start: TypeAlias = "tuple[_Tally, Iterable[Sample]]"  # an empty tally, and its first batch
     Scored: TypeAlias = "tuple[list[float], float]"  # the scores, and how many terms they sum
-    SparseRow: TypeAlias = "tuple[Iterable[int], Iterable[float]]"  # positions, and their counts
     Verdict: TypeAlias = "tuple[_Judge, list[float], float]"  # a judge, its scores and its terms
     Numbers: TypeAlias = "dict[float, float]"  # how many rows show each number
+    SparseRow: TypeAlias = "tuple[Iterable[int], Iterable[float]]"  # positions, and their counts
     Table: TypeAlias = "dict[Any, Any]"  # of things that add: counts, or _Moments
+    Note: TypeAlias = "tuple[Callable[..., None], object, object, object]"  # see "The tally"
+    Odds: TypeAlias = "Callable[[object], float]"  # gives a value's evidence for a label
+    Clue: TypeAlias = "tuple[object, str, float | None]"  # feature, caption, and evidence if any
 
 _LIMIT = 1e17 if _SHORT_FLOATS else 1e150  # the largest number whose square is safe
 
@@ -809,14 +820,18 @@ class NaiveBayes:
     def prior(self, label: object) -> float:
         """Return P(y)."""
         tally = self._ready()
-        return tally.prior()[tally.position(label)]
+        return tally.prior()[tally.classes().index(tally.known(label))]
 
     def parameters(self, label: object) -> "dict[Any, Any]":
         """Return {word: φ}, or {column: (mean, variance) or {value: p} or {word: φ}} for tables."""
         tally = self._ready()
         y = tally.known(label)
-        table: Table = {each.name: _at(each.name, _estimates, each, y) for each in tally.columns}
-        return table.get(None, table)  # type: ignore[no-any-return]
+        by_column: dict[Name, Any] = {
+            column.name: _at(column.name, column.estimates, y) for column in tally.columns
+        }
+        if tally.is_word_model:
+            return by_column[_WHOLE_SAMPLE]  # type: ignore[no-any-return]
+        return by_column
 
     def to_dict(self) -> "dict[str, Any]":
         """Return the settings and counts as plain data, in the format that the README gives."""
@@ -849,6 +864,11 @@ class NaiveBayes:
         shown = [f"{k}={repr(v)}" for k, v in arguments if _snapshot(v) != getattr(default, k)]
         return f"{type(self).__name__}({', '.join(shown)})"
 
+    @staticmethod
+    def _column_class(settings: "Data") -> "type[_Column]":
+        """Return the class of the columns that such a model has."""
+        raise NotImplementedError
+
     def _rows(self, X: "Iterable[object]") -> "Iterable[object]":
         """Return the samples in X."""
         return _items(X)
@@ -875,8 +895,6 @@ class NaiveBayes:
         settings: Data = {"type": self._TYPE}
         for name, value in zip(self._SETTINGS, self._arguments()):
             settings[name] = _read_setting(name, value)
-        if self._TYPE == "ComplementNB" and not settings["alpha"]:
-            raise ValueError("ComplementNB needs alpha above 0, such as 0.01, for finite scores")
         return settings
 
     def _current(self) -> "_Tally":
@@ -956,13 +974,15 @@ class _ModelWithWords(NaiveBayes):
         They are ranked by φ × that log-odds, so a word must be common here and rare elsewhere.
         """
         tally = self._ready()
-        return _at(None, _top_features, _word_columns(tally), tally.known(label), _whole(n))
+        return _at(
+            _WHOLE_SAMPLE, _top_features, _word_columns(tally), tally.known(label), _whole(n)
+        )
 
     def prune(self: "Self", n: int) -> "Self":
         """Keep the n words that tell most about the label, and skip others until the next fit."""
         tally = self._ready()
-        words = _word_columns(tally)
-        columns = [_pruned(each, _whole(n)) if each in words else each for each in tally.columns]
+        kept = {column.name: _pruned(column, _whole(n)) for column in _word_columns(tally)}
+        columns = [kept.get(column.name, column) for column in tally.columns]
         pruned = tally.like(columns, tally.samples)
         pruned.calibration = tally.calibration
         pruned.weights = tally.weights
@@ -992,7 +1012,7 @@ class _WordModel(_ModelWithWords):
     def _start_with(self, first: object, samples: "Iterable[Sample]") -> "Start":
         if isinstance(first, list):
             samples = _unless_a_table(samples, len(first))
-        return _new_tally(self._settings(), [None]), samples
+        return _new_tally(self._settings(), [_WHOLE_SAMPLE]), samples
 
 
 class MultinomialNB(_WordModel):
@@ -1004,6 +1024,10 @@ class MultinomialNB(_WordModel):
     """
 
     _TYPE = "MultinomialNB"
+
+    @staticmethod
+    def _column_class(settings: "Data") -> "type[_Column]":
+        return _MultinomialColumn
 
 
 class ComplementNB(_WordModel):
@@ -1018,11 +1042,25 @@ class ComplementNB(_WordModel):
     def __init__(self, alpha: float = 1.0, *, features: "Features" = "words") -> None:
         super().__init__(alpha, features=features)
 
+    @staticmethod
+    def _column_class(settings: "Data") -> "type[_Column]":
+        return _ComplementColumn
+
+    def _settings(self) -> "Data":
+        settings = super()._settings()
+        if not settings["alpha"]:
+            raise ValueError("ComplementNB needs alpha above 0, such as 0.01, for finite scores")
+        return settings
+
 
 class BernoulliNB(_WordModel):
     """Naive Bayes on which words occur and which do not. The rest is as for MultinomialNB."""
 
     _TYPE = "BernoulliNB"
+
+    @staticmethod
+    def _column_class(settings: "Data") -> "type[_Column]":
+        return _BernoulliColumn
 
 
 class CategoricalNB(NaiveBayes):
@@ -1052,6 +1090,10 @@ class CategoricalNB(NaiveBayes):
         self.priors = priors
         self.unseen = unseen
 
+    @staticmethod
+    def _column_class(settings: "Data") -> "type[_Column]":
+        return _CategoryColumn if settings["bins"] is None else _BinnedColumn
+
 
 class GaussianNB(NaiveBayes):
     """Naive Bayes on rows of numbers. None, NaN, blank, NA, N/A, null and ? are missing.
@@ -1068,6 +1110,10 @@ class GaussianNB(NaiveBayes):
         super().__init__()
         self.var_smoothing = var_smoothing
         self.priors = priors
+
+    @staticmethod
+    def _column_class(settings: "Data") -> "type[_Column]":
+        return _GaussianColumn
 
 
 class MixedNB(_ModelWithWords):
@@ -1228,16 +1274,27 @@ def _sorted_pairs(mapping: "Any", rule: str) -> "list[tuple[Word, object]]":
 
 
 # ==== The tally ===================================================================================
+#
+# All that a model learns is in tables: dicts whose entries add. So a batch is first counted apart,
+# in a tally of its own, where a bad sample spoils nothing. Then its tables are added to the
+# model's, or taken from them.
+#
+# That last step can still be cut short, by Ctrl-C or a MemoryError. So before it starts, the tally
+# notes how to put back each entry that will change. Say that a model has seen "win" twice in spam,
+# and now learns "win cash". Among the notes are
+#
+#     (_put, counts["spam"], "win", 2)
+#     (_put, counts["spam"], "cash", None)     None, because there was no such entry
+#
+# The change ends by dropping the notes. If it never gets there, the next use of the model finds
+# them, and makes each call. A call only sets an old value, so if this too is cut short, it does no
+# harm to start again.
 
 _CANCEL = 1e-5 if _SHORT_FLOATS else 1e-9  # Fractional counts that agree this closely cancel.
 
 
 class _Tally(Classifier):
-    """All that a model has learnt: a classifier, with a column for each of its likelihoods.
-
-    What is learnt is tables of things that add. So a batch is counted apart, in a tally of its own,
-    where a bad sample spoils nothing; then its tables are added to these, or taken from them.
-    """
+    """All that a model has learnt: a classifier, with a column for each of its likelihoods."""
 
     chosen = False  # whether a MixedNB chose the columns itself
     calibration: "float | None" = None  # s, as in _softening
@@ -1247,13 +1304,14 @@ class _Tally(Classifier):
     def __init__(self, settings: "Data", columns: "list[_Column]") -> None:
         super().__init__([column.likelihood for column in columns])
         _set_priors(self, settings)
+        self.settings = settings
         self.columns = columns
         self.names = [column.name for column in columns]
-        self.positional = self.names == list(range(len(columns)))
-        self.word_columns = [column for column in columns if column.kind == "words"]
+        self.is_word_model = self.names == [_WHOLE_SAMPLE]
+        self.is_positional = self.names == list(range(len(columns)))
+        self.word_columns = [column for column in columns if isinstance(column, _WordColumn)]
         self.models: dict[Name, NaiveBayes] = {}  # of chosen columns, once they are asked for
-        self.undo: list[Any] = []  # calls that would take back a change that has not finished
-        self.settings = settings
+        self.undo: list[Note] = []  # what would take back a change that has not finished
         self.scorers: dict[bool, _Scorer] = {}
 
     def like(self, columns: "list[_Column]", samples: "Bag") -> "_Tally":
@@ -1264,7 +1322,8 @@ class _Tally(Classifier):
         return tally
 
     def blank(self) -> "_Tally":
-        return self.like([column.like(None) for column in self.columns], {})
+        """Return a tally of the same shape, which has counted nothing."""
+        return self.like([column.blank() for column in self.columns], {})
 
     def alone(self, column: "_Column") -> "_Tally":
         """Return a tally whose scores are one column's terms, and nothing else."""
@@ -1272,30 +1331,22 @@ class _Tally(Classifier):
         tally.use_prior = False
         return tally
 
+    def to_calibrate(self) -> "_Tally":
+        """Return an uncalibrated tally of the same counts, to take the place of this one."""
+        return self.like([column.to_calibrate() for column in self.columns], self.samples)
+
     def all_weights(self) -> "list[float]":
         """Return the prior's weight, then each column's."""
         return self.weights or [1.0] * (1 + len(self.columns))
 
-    def to_calibrate(self) -> "_Tally":
-        """Return an uncalibrated tally to take the place of this one.
-
-        A Bernoulli has a term for every known word. If that number grew with the vocabulary,
-        learning would make the model ever less sure. So it is fixed here.
-        """
-        columns = [column.like(column.likelihood) for column in self.columns]
-        for column in columns:
-            if isinstance(column.likelihood, Bernoulli):
-                column.terms = len(column.likelihood.vocabulary)
-        return self.like(columns, self.samples)
-
     def configure(self, settings: "Data") -> None:
         """Take new settings, unless the counts would mean something else under them."""
-        by_name = dict(settings.get("columns") or [(name, settings) for name in self.names])
-        if self.columns and set(by_name) != set(self.names):
+        given = settings.get("columns")
+        if self.columns and given and set(dict(given)) != set(self.names):
             raise ValueError("the columns have changed since the model learnt: fit again")
         self.snapshot = None
-        for column in self.columns:
-            _at(column.name, column.configure, by_name[column.name])
+        for column, own in zip(self.columns, _settings_of_columns(settings, self.names)):
+            _at(column.name, column.configure, own)
         self.settings = settings
         _set_priors(self, settings)
         self.drop_caches()
@@ -1304,49 +1355,57 @@ class _Tally(Classifier):
         self.scorers = {}
         self.asked = False
         for column in self.columns:
-            column.likelihood.drop_caches()
+            column.drop_caches()
 
     # ---- Reading a sample
 
-    def cells(self, x: "Any", learning: bool = False) -> "Sequence[Any]":
+    def cells(self, x: object, is_learning: bool = False) -> "Sequence[object]":
         """Return a sample's cells, as they came, in the order of the columns."""
-        if self.positional and type(x) is list and len(x) == len(self.names):
+        if self.is_positional and type(x) is list and len(x) == len(self.names):
             return x
         x = _sample(x)
-        if self.names[0] is None:
+        if self.is_word_model:
             return [x]
-        were_given = "columns" in self.settings and not self.chosen
-        extra_is_fine = were_given or (isinstance(x, dict) and (self.chosen or not learning))
+        if self.settings["type"] == "MixedNB" and not self.chosen:
+            extra_is_fine = True  # The user has said which columns to use.
+        elif not isinstance(x, dict):
+            extra_is_fine = False  # The cells may have slipped.
+        else:  # A CategoricalNB or a GaussianNB is meant to learn every column.
+            extra_is_fine = self.chosen or not is_learning
         return _pick(x, self.names, extra_is_fine)
 
-    def read(self, x: object, batch: "Any" = None) -> "list[Any]":
-        """Return a sample as the classifier takes it, to be scored or to be counted in a batch."""
+    def read(self, x: object) -> "list[object]":
+        """Return a sample as the classifier takes it, to be scored."""
         values = []
-        for j, cell in enumerate(self.cells(x, learning=batch is not None)):
+        for column, cell in zip(self.columns, self.cells(x)):
             try:
-                values.append(self.columns[j].read(cell, batch and batch.columns[j]))
+                values.append(column.read(cell))
             except _FAULTS as error:
-                raise _in_column(self.names[j], error) from None
+                raise _in_column(column.name, error) from None
         return values
 
     def label(self, value: object, spellings: "dict[Word, Label]") -> "Label":
-        """Return a label, unless it clashes with those learnt, or with others in `spellings`."""
+        """Return a label, unless it clashes with one that was learnt, or with one of its batch.
+
+        `spellings` starts empty for each batch, and remembers each label by its trimmed form.
+        """
         y = _label(value)
-        if y not in self.samples:
-            if not spellings:
-                spellings.update({_trimmed(known): known for known in self.samples})
-            twin = spellings.setdefault(_trimmed(y), y)
-            if twin != y:
-                raise ValueError(
-                    f"the labels {_show(twin)} and {_show(y)} differ only in the space "
-                    "around them: strip() each label"
-                )
-            other = next(iter(spellings.values()))
-            if isinstance(other, str) != isinstance(y, str):
-                raise ValueError(
-                    f"the labels {_show(other)} and {_show(y)} cannot be sorted together: "
-                    "use only strings or only numbers"
-                )
+        if y in self.samples:
+            return y
+        if not spellings:
+            spellings.update({_trimmed(known): known for known in self.samples})
+        twin = spellings.setdefault(_trimmed(y), y)
+        if twin != y:
+            raise ValueError(
+                f"the labels {_show(twin)} and {_show(y)} differ only in the space "
+                "around them: strip() each label"
+            )
+        other = next(iter(spellings.values()))
+        if isinstance(other, str) != isinstance(y, str):
+            raise ValueError(
+                f"the labels {_show(other)} and {_show(y)} cannot be sorted together: "
+                "use only strings or only numbers"
+            )
         return y
 
     def known(self, value: object) -> "Label":
@@ -1355,9 +1414,6 @@ class _Tally(Classifier):
         if y not in self.samples:
             raise ValueError(f"no label {_show(y)} was learnt: use one of {_show(self.classes())}")
         return y
-
-    def position(self, label: object) -> int:
-        return self.classes().index(self.known(label))
 
     # ---- Counting a batch
 
@@ -1372,68 +1428,72 @@ class _Tally(Classifier):
 
     def count_each(self, samples: "Iterable[Sample]", batch: "_Tally") -> None:
         spellings: dict[Word, Label] = {}
-        for i, x, y, weight in samples:
+        for i, x, given_label, weight in samples:
             try:
-                batch.learn(self.read(x, batch), self.label(y, spellings), weight)
+                cells = self.cells(x, is_learning=True)
+                y = self.label(given_label, spellings)
+                for column, cell, into in zip(self.columns, cells, batch.columns):
+                    _at(column.name, column.count, cell, y, weight, into)
             except _FAULTS as error:
                 raise ValueError(f"sample {i}: {error}") from None
+            batch.samples[y] = batch.samples.get(y, 0) + weight
 
     # ---- Changing, all at once or not at all
 
-    def begin(self, changes: "Iterable[tuple[Table, Iterable[Any]]]") -> None:
-        """Note the entries that are about to change, given as (table, keys).
-
-        Until the notes are dropped, the next use puts them back: after Ctrl-C or a MemoryError too.
-        """
-        self.undo = [(_put, table, key, table.get(key)) for table, keys in changes for key in keys]
-        self.drop_caches()
-
     def settled(self) -> "_Tally":
-        """Return this tally with any unfinished change undone. Undoing twice does no harm."""
-        for put, *arguments in self.undo:
-            put(*arguments)
+        """Return this tally, with any unfinished change undone."""
+        for restore, holder, key, old in self.undo:
+            restore(holder, key, old)
         self.undo = []
-        if self.samples or any(column.closed for column in self.columns):
+        if self.samples or any(column.closed for column in self.word_columns):
             return self
         return _Tally({}, [])  # Nothing is known, not even the columns.
 
-    def begin_batch(self, batch: "_Tally") -> "list[tuple[Table, Table]]":
-        """Begin a change, and return each table beside the batch's."""
-        pairs = [(self.samples, batch.samples)]
+    def begin(self, batch: "_Tally") -> None:
+        """Note how to undo the adding or subtracting of a batch."""
+        notes = _notes(self.samples, batch.samples)
         for column, other in zip(self.columns, batch.columns):
-            pairs += zip(column.tables(batch.samples), other.tables(batch.samples))
-        self.begin(pairs)
-        return pairs
+            notes += column.begin(other, batch.samples)
+        self.undo = notes
+        self.drop_caches()
 
     def add(self, batch: "_Tally") -> None:
         """Learn a batch."""
-        for table, more in self.begin_batch(batch):
-            _add_table(table, more)
-        for column, other in zip(self.word_columns, batch.word_columns):
-            for name in ("form", "closed"):
-                self.undo.append((setattr, column, name, getattr(column, name)))
-            column.form = column.form_after(other.form)
-            column.closed = column.closed or other.closed
+        self.begin(batch)
+        _add_table(self.samples, batch.samples)
+        for column, other in zip(self.columns, batch.columns):
+            column.add(other, batch.samples)
         self.undo = []
 
-    def add_one(self, x: object, y: object) -> None:
-        """Learn a sample that can change no column's form, and so needs no batch."""
-        label = self.label(y, {})
-        values = self.read(x, self)
-        labels = [label]
-        changes: list[tuple[Table, Iterable[Any]]] = [(self.samples, labels)]
-        for column, value in zip(self.columns, values):
-            by_label, *by_word = column.tables(labels)
-            changes.append((by_label, labels))
-            parts = column.parts(value) if by_word else {}
-            for table in by_word:
-                changes.append((table, parts))
-        self.begin(changes)
-        self.learn(values, label)
+    def add_one(self, x: object, given_label: object) -> None:
+        """Learn a sample that can change only tables, and so needs no batch."""
+        y = self.label(given_label, {})
+        values = []
+        notes = _notes(self.samples, [y])
+        for column, cell in zip(self.columns, self.cells(x, is_learning=True)):
+            try:
+                value = column.read_to_learn(cell)
+            except _FAULTS as error:
+                raise _in_column(column.name, error) from None
+            values.append(value)
+            if value is not None:
+                notes += column.begin_one(value, y)
+        self.undo = notes
+        self.drop_caches()
+        self.learn(values, y)
+        self.undo = []
+
+    def subtract(self, batch: "_Tally") -> None:
+        """Forget a batch."""
+        self.begin(batch)
+        _subtract_table(self.samples, batch.samples)
+        for column, other in zip(self.columns, batch.columns):
+            _at(column.name, column.subtract, other, batch.samples)
+        self.check(batch.samples)
         self.undo = []
 
     def merge(self, other: "_Tally") -> None:
-        """Learn the tally of another model, which may not have the same shape."""
+        """Learn another model's tally. No model holds this one yet, so nothing is noted."""
         theirs = other.settings
         if other.chosen and not other.names:  # It has yet to learn, and so to choose.
             theirs = dict(theirs, columns=self.settings.get("columns"))
@@ -1446,34 +1506,25 @@ class _Tally(Classifier):
         spellings: dict[Word, Label] = {}
         for y in other.samples:
             self.label(y, spellings)
-        for column, more in zip(self.word_columns, other.word_columns):
-            if self.samples and column.form and more.form and column.limit() != more.limit():
-                raise ValueError(
-                    "cannot merge models whose closed vocabularies differ: merge before you prune, "
-                    "and use vectors of one length"
-                )
-        self.add(other)
-
-    def subtract(self, batch: "_Tally") -> None:
-        """Forget a batch."""
-        self.begin_batch(batch)
-        _subtract_table(self.samples, batch.samples)
-        for column, other in zip(self.columns, batch.columns):
-            _at(column.name, column.subtract, other)
-        self.check(batch.samples)
-        self.undo = []
+        if self.samples:
+            for words, more_words in zip(self.word_columns, other.word_columns):
+                words.require_same_limit(more_words)
+        _add_table(self.samples, other.samples)
+        for column, more in zip(self.columns, other.columns):
+            column.merge(more, other.samples)
 
     def check(self, labels: "Iterable[Label]") -> None:
         """Refuse counts that no samples could have given."""
         for y in labels:
+            m_y = _stored(self.samples.get(y, 0))
             for column in self.columns:
-                _at(column.name, column.check, y, _stored(self.samples.get(y, 0)))
+                _at(column.name, column.check, y, m_y)
 
     # ---- Answering
 
     def require_priors(self) -> None:
         if isinstance(self.priors, dict):
-            weights = list(map(self.priors.get, self.samples))
+            weights = [self.priors.get(y) for y in self.samples]
             if None in weights or not any(weights):
                 raise ValueError(
                     f"priors needs a weight for each of {_show(self.classes())}, and one above 0"
@@ -1491,11 +1542,17 @@ class _Tally(Classifier):
         return self.scorers.setdefault(absolute, scorer)
 
     def guess(self, x: object) -> "Any":
+        """Return the label for a sample as the user gave it."""
         return self.predict(self.read(x))
 
     def scored(self, x: object) -> "Scored":
+        """Return the scores of a sample as the user gave it, and how many terms they sum."""
         values = self.read(x)
-        return self.scores(values), sum(map(_Column.count_terms, self.columns, values))
+        terms = 0.0
+        for column, value in zip(self.columns, values):
+            if value is not None:
+                terms += column.count_terms(value)
+        return self.scores(values), terms
 
     def scores(self, x: "Sequence[object]") -> "list[float]":
         try:
@@ -1504,6 +1561,10 @@ class _Tally(Classifier):
             for column, value in zip(self.columns, x):
                 _at(column.name, Classifier.scores, self.alone(column), [value])
             raise
+
+    def prior_scores(self) -> "list[float]":
+        """Return the scores of a sample in which everything is missing."""
+        return self.scores([None] * len(self.columns))
 
     def softened(self, X: "Iterable[object]") -> "list[list[float]]":
         """Return each sample's scores, calibrated if the tally is."""
@@ -1517,31 +1578,25 @@ class _Tally(Classifier):
         return softened
 
 
+def _new_tally(settings: "Data", names: "Collection[Name]") -> _Tally:
+    """Return an empty tally, whose columns have these names, in sorted order."""
+    in_order = _sorted(names)
+    columns = []
+    for name, own in zip(in_order, _settings_of_columns(settings, in_order)):
+        column_class = _MODELS[own["type"]]._column_class(own)
+        columns.append(column_class(name, own))
+    return _Tally(settings, columns)
+
+
 def _not_empty(tally: _Tally) -> _Tally:
     if not tally.samples:
         raise ValueError("there is nothing to learn: X is empty, or every weight is 0")
     return tally
 
 
-def _new_tally(settings: "Data", names: "Collection[Any]") -> _Tally:
-    by_name = dict(settings.get("columns") or [])
-    columns = [_Column(name, by_name.get(name, settings)) for name in _sorted(names)]
-    return _Tally(settings, columns)
-
-
-def _add_table(table: "Table", more: "Table") -> None:
-    """Add each entry of `more` to a table."""
-    if not table:
-        table.update(more)
-        return
-    for key, entry in more.items():
-        table[key] = table[key] + entry if key in table else entry
-
-
-def _subtract_table(table: "Bag", gone: "Bag") -> None:
-    """Take each count of `gone` from a table, and drop the entries that fall to 0."""
-    for key, n in gone.items():
-        _put(table, key, _less(table.get(key, 0), n, key) or None)
+def _notes(table: "Table", keys: "Iterable[object]") -> "list[Note]":
+    """Return the notes that would put back some entries of a table."""
+    return [(_put, table, key, table.get(key)) for key in keys]
 
 
 def _put(table: "Table", key: object, entry: object) -> None:
@@ -1550,6 +1605,24 @@ def _put(table: "Table", key: object, entry: object) -> None:
         table.pop(key, None)
     else:
         table[key] = entry
+
+
+def _add_table(table: "Table", more: "Table") -> None:
+    """Add each entry of `more` to a table."""
+    if not table:
+        table.update(more)
+        return
+    for key, entry in more.items():
+        if key in table:
+            table[key] += entry
+        else:
+            table[key] = entry
+
+
+def _subtract_table(table: "Table", gone: "Table") -> None:
+    """Take each count of `gone` from a table, and drop the entries that fall to 0."""
+    for key, n in gone.items():
+        _put(table, key, _less(table.get(key, 0), n, key) or None)
 
 
 def _less(count: float, n: float, key: object) -> float:
@@ -1584,189 +1657,277 @@ def _log_normalise(scores: "Sequence[float]") -> "list[float]":
 
 
 # ==== Columns =====================================================================================
+#
+# A column is a likelihood and all of its upkeep. Each kind has a class:
+#
+#     _Column
+#         _GaussianColumn
+#         _CountColumn
+#             _CategoryColumn, and under it _BinnedColumn
+#             _WordColumn, and under it _MultinomialColumn, _ComplementColumn and _BernoulliColumn
+#
+# To add a kind, write a Likelihood, a _Column that fills in what raises NotImplementedError, and a
+# model whose _column_class returns that. Then list the model in _MODELS. The tests do this for the
+# Poisson distribution. For Classifier.from_dict to read it too, list it in _LIKELIHOODS.
 
+_WHOLE_SAMPLE = None  # the name of a word model's only column, whose cell is the whole sample
 _DRIFT = 0.05  # how far apart two long sums of the same fractions may end with 32-bit floats
-_MAX_WIDTH = 2**24  # Every position of a vector takes memory, whether it is used or not.
 
 
 class _Column:
-    """One column of a table, or the whole sample of a word model: a likelihood, and its upkeep.
+    """One column of a table, or the whole sample of a word model.
 
-    Its kind says how it reads a cell: as "words", "numbers" or "categories". The form of a column
-    of words is "" until it learns; then "tokens", "text" once it has learnt any raw text, or
-    "vectors of length N". Where a method takes a batch, that is the batch's column of this name.
+    A cell is what the user gave, and a value is what the likelihood takes: None, if it is missing.
+    A batch is a column like this one, which has counted only the samples that are being learnt or
+    forgotten, and `labels` are their classes.
     """
 
-    form = ""
-    closed = False  # whether learning skips new words
-    terms: "float | None" = None  # a Bernoulli's V when it was calibrated
-    padded: "Mapping[Word, Word]" = {}  # Format 1 may hold " red", which answers to "red" too.
+    LIKELIHOOD: "Callable[..., Likelihood]"
+    likelihood: "Any"  # Each subclass says which.
 
-    def __init__(self, name: "Name", settings: "Data", likelihood: "Any" = None) -> None:
+    def __init__(self, name: "Name", settings: "Data") -> None:
         self.name = name
         self.settings = settings
-        self.likelihood: Any = likelihood or _LIKELIHOODS[settings["type"]][0](
-            **_likelihood_settings(settings)
-        )
-        self.kind = "words" if "features" in settings else "categories"
-        if "var_smoothing" in settings or settings.get("bins") is not None:
-            self.kind = "numbers"
+        self.likelihood = self.new_likelihood()
 
-    def like(self, likelihood: "Any") -> "_Column":
-        """Return a column of the same shape, with this likelihood or an empty one."""
-        column = _Column(self.name, self.settings, likelihood)
-        column.form = self.form
-        column.closed = self.closed
-        column.padded = self.padded
-        return column
+    def new_likelihood(self) -> Likelihood:
+        return type(self).LIKELIHOOD(**_likelihood_settings(self.settings))
+
+    def blank(self: "C") -> "C":
+        """Return a column of the same shape, which has counted nothing."""
+        return type(self)(self.name, self.settings)
+
+    # ---- What each kind must say
+
+    def read(self, cell: object) -> "Any":
+        """Return a cell's value, to be scored. Raise a ValueError if the cell is bad."""
+        raise NotImplementedError
+
+    def tables(self, labels: "Iterable[Label]") -> "list[Table]":
+        """Return every dict that learning samples of these classes may change."""
+        raise NotImplementedError
+
+    def check(self, y: "Label", m_y: float) -> None:
+        """Raise a ValueError for counts that m_y samples of class y could not have given."""
+        raise NotImplementedError
+
+    def estimates(self, y: "Label") -> object:
+        """Return what NaiveBayes.parameters shows for class y."""
+        raise NotImplementedError
+
+    def dump(self, labels: "list[Label]") -> "Data":
+        """Return what has been learnt, as JSON holds it. Its "classes" follow these labels."""
+        raise NotImplementedError
+
+    def load(self, saved: "Data", labels: "list[Label]") -> None:
+        """Take back what dump gave. Each class is checked afterward."""
+        raise NotImplementedError
+
+    # ---- Settings
+
+    def fixed_settings(self) -> "list[str]":
+        """Return the settings that cannot change, as the counts would then mean something else."""
+        return ["type"]
 
     def configure(self, settings: "Data") -> None:
-        """Give the likelihood its model's settings."""
-        fixed = ("type", "bins", "features" if self.form == "text" else None)
-        for name, value in settings.items():
-            if name in fixed and value != self.settings.get(name):
-                raise ValueError(f"{name} is now {value}, but not when it learnt: fit again")
+        """Take the model's present settings."""
+        for name in self.fixed_settings():
+            if settings[name] != self.settings[name]:
+                raise ValueError(
+                    f"{name} is now {settings[name]}, but not when it learnt: fit again"
+                )
+        for name, value in _likelihood_settings(settings).items():
             setattr(self.likelihood, name, value)
         self.settings = settings
 
-    # ---- What has been learnt
+    def drop_caches(self) -> None:
+        """Discard whatever was worked out from the counts or the settings."""
+
+    # ---- Learning and forgetting
+
+    def read_to_learn(self, cell: object) -> "Any":
+        """Return a cell's value, to be learnt."""
+        return self.read(cell)
+
+    def count(self: "C", cell: object, y: "Label", weight: float, batch: "C") -> None:
+        """Count a cell in a batch."""
+        value = self.read_to_learn(cell)
+        if value is not None:
+            batch.likelihood.learn(value, y, weight)
+
+    def begin(self: "C", batch: "C", labels: "Collection[Label]") -> "list[Note]":
+        """Get ready to add or subtract a batch, and return the notes that would undo that."""
+        notes = []
+        for table, more in zip(self.tables(labels), batch.tables(labels)):
+            notes += _notes(table, more)
+        return notes
+
+    def begin_one(self, value: "Any", y: "Label") -> "list[Note]":
+        """Do as begin does, for learning one value. This suits tables whose keys are labels."""
+        return [(_put, table, y, table.get(y)) for table in self.tables([y])]
+
+    def add(self: "C", batch: "C", labels: "Collection[Label]") -> None:
+        for table, more in zip(self.tables(labels), batch.tables(labels)):
+            _add_table(table, more)
+
+    def subtract(self: "C", batch: "C", labels: "Collection[Label]") -> None:
+        for table, gone in zip(self.tables(labels), batch.tables(labels)):
+            _subtract_table(table, gone)
+
+    def merge(self: "C", other: "C", labels: "Collection[Label]") -> None:
+        """Add the column of another model."""
+        self.add(other, labels)
+
+    # ---- Calibrating and explaining
+
+    def to_calibrate(self) -> "_Column":
+        """Return this column as it should stand in a model that is about to be calibrated."""
+        return self
+
+    def count_terms(self, value: "Any") -> float:
+        """Return how many terms a value adds to a score: 0 if it casts no vote."""
+        return 1
+
+    def clues(self, value: "Any", odds: "Odds") -> "tuple[float, list[Clue]]":
+        """Return what a value adds to an explanation's baseline, and its pieces of evidence."""
+        caption = f"{_printable(self.name)} = {_printable(value)}"
+        if value is None or not self.count_terms(value):
+            return 0, [(self.name, caption, None)]
+        return 0, [(self.name, caption, odds(value))]
+
+
+def _require_at_most(count: float, limit: float, slack: float, y: "Label") -> None:
+    """Refuse a count above its limit. Fractions, being rounded, may exceed it by a share."""
+    are_whole = isinstance(count, int) and isinstance(limit, int)
+    if count > (limit if are_whole else limit * (1 + slack)):
+        raise ValueError(
+            f"impossible counts: class {_show(y)} would have {count} out of {limit}. "
+            "Only samples that it learnt can be forgotten"
+        )
+
+
+class _GaussianColumn(_Column):
+    """Numbers, with a bell for each class."""
+
+    LIKELIHOOD = Gaussian
+    likelihood: Gaussian
+
+    def read(self, cell: object) -> "float | None":
+        return _number(cell)
 
     def tables(self, labels: "Iterable[Label]") -> "list[Table]":
-        """Return the tables that samples add to: one by label, then any that are by word."""
-        learnt = self.likelihood
-        if isinstance(learnt, Gaussian):
-            return [learnt.moments]
-        tables = [learnt.totals, learnt.vocabulary]
-        for y in labels:
-            tables.append(learnt.counts.setdefault(y, {}))
-        return tables
+        return [self.likelihood.moments]
 
-    def subtract(self, batch: "_Column") -> None:
-        """Forget what a batch's column has learnt."""
+    def check(self, y: "Label", m_y: float) -> None:
+        group = self.likelihood.moments.get(y, _NO_NUMBERS)
+        _stored(group.mean**2)
+        _stored(group.variance)
+        _require_at_most(_stored(group.n), m_y, _DRIFT, y)
+
+    def estimates(self, y: "Label") -> "tuple[float, float]":
+        return self.likelihood.bell(y)
+
+    def dump(self, labels: "list[Label]") -> "Data":
+        groups = [self.likelihood.moments.get(y, _NO_NUMBERS) for y in labels]
+        values = sum(groups, _NO_NUMBERS).values
+        return {
+            "classes": [[group.n, group.mean, group.variance] for group in groups],
+            "values": sorted(values) if values else None,
+        }
+
+    def load(self, saved: "Data", labels: "list[Label]") -> None:
+        _load_moments(self.likelihood, saved, labels)
+        for value in saved.get("values") or []:
+            _stored(value**2)
+
+    def drop_caches(self) -> None:
+        self.likelihood.drop_caches()
+
+    def subtract(self, batch: "_GaussianColumn", labels: "Collection[Label]") -> None:
+        """Forget, if the column has only ever seen one value. Then there is nothing to round."""
+        moments = self.likelihood.moments
+        overall = sum(moments.values(), _NO_NUMBERS)
+        if overall.variance:
+            raise ValueError(
+                "a Gaussian cannot forget, as rounding cannot be undone: fit again, and give "
+                "this column bins, as in CategoricalNB(bins=[20, 35])"
+            )
+        for y, gone in batch.likelihood.moments.items():
+            if gone.variance or gone.mean != overall.mean:
+                raise ValueError("cannot forget a number that was never learnt")
+            n = _less(moments.get(y, _NO_NUMBERS).n, gone.n, gone.mean)
+            if n:
+                moments[y] = _Moments(n, overall.mean, 0.0, overall.values)
+            else:
+                del moments[y]
+
+    def count_terms(self, value: float) -> float:
+        return int(self.likelihood.has_vote(value))
+
+
+class _CountColumn(_Column):
+    """What the columns of words and of categories share."""
+
+    likelihood: _Counts
+    closed = False  # whether the vocabulary is fixed, so that learning skips new words
+
+    def tables(self, labels: "Iterable[Label]") -> "list[Table]":
         learnt = self.likelihood
-        if isinstance(learnt, Gaussian):
-            overall, _ = learnt.summarise()
-            learnt.drop_caches()
-            if overall.variance:
-                raise ValueError(
-                    "a Gaussian cannot forget, as rounding cannot be undone: fit again, and give "
-                    "this column bins, as in CategoricalNB(bins=[20, 35])"
-                )
-            for y, gone in batch.likelihood.moments.items():
-                if gone.variance or gone.mean != overall.mean:
-                    raise ValueError("cannot forget a number that was never learnt")
-                n = _less(learnt.moments.get(y, _NO_NUMBERS).n, gone.n, gone.mean)
-                _put(learnt.moments, y, _Moments(n, gone.mean, 0.0, overall.values) if n else None)
-            return
+        by_class = [learnt.counts.setdefault(y, {}) for y in labels]
+        return [learnt.totals, learnt.vocabulary] + by_class
+
+    def check(self, y: "Label", m_y: float) -> None:
+        _require_at_most(_stored(self.likelihood.totals.get(y, 0)), m_y, _DRIFT, y)
+
+    def estimates(self, y: "Label") -> "dict[Word, float]":
+        learnt = self.likelihood
+        return {w: learnt.phi(*learnt.in_class(w, y)) for w in _sorted(learnt.vocabulary)}
+
+    def stated_total(self, y: "Label") -> "float | None":
+        """Return what class y's counts are out of, or None if that is just their sum."""
+        return None
+
+    def dump(self, labels: "list[Label]") -> "Data":
+        vocabulary = _sorted(self.likelihood.vocabulary)
+        rows = _sparse_rows(vocabulary, [self.likelihood.counts.get(y, {}) for y in labels])
+        classes = []
+        for y, (indices, counts) in zip(labels, rows):
+            classes.append([indices, counts, self.stated_total(y)])
+        return {"vocabulary": vocabulary, "classes": classes, "terms": None}
+
+    def load(self, saved: "Data", labels: "list[Label]") -> None:
+        learnt = self.likelihood
+        _load_counts(learnt, saved, labels)
+        if len(learnt.vocabulary) != len(saved["vocabulary"]):
+            raise ValueError("a word is listed twice")
+        for w in learnt.vocabulary:
+            _key(w, "a word")
+        for y, (indices, counts, _) in zip(labels, saved["classes"]):
+            are_paired = len(learnt.counts[y]) == len(indices) == len(counts)
+            if not are_paired or min(indices, default=0) < 0 or not all(map(_stored, counts)):
+                raise ValueError(f"class {_show(y)} needs one count above 0 for each index")
+
+    def drop_caches(self) -> None:
+        self.likelihood.drop_caches()
+
+    def begin_one(self, value: object, y: "Label") -> "list[Note]":
+        learnt = self.likelihood
+        words, _ = learnt.observe(value)
+        counts = learnt.counts.setdefault(y, {})
+        return _notes(learnt.totals, [y]) + _notes(learnt.vocabulary, words) + _notes(counts, words)
+
+    def subtract(self, batch: "_CountColumn", labels: "Collection[Label]") -> None:
+        learnt = self.likelihood
         _subtract_table(learnt.totals, batch.likelihood.totals)
         for y, gone in batch.likelihood.counts.items():
             _subtract_table(learnt.counts[y], gone)
-        for w in batch.likelihood.vocabulary:  # afresh, lest a large count's rounding remain
+        for w in batch.likelihood.vocabulary:
+            # Sum it afresh, or the rounding of a large count would outlive that count.
             n_w = sum([counts.get(w, 0) for counts in learnt.counts.values()])
-            _put(learnt.vocabulary, w, n_w if n_w or self.closed else None)
-
-    def stated_total(self, y: "Label") -> "float | None":
-        """Return what class y's counts are out of, unless that is just their sum."""
-        return self.likelihood.totals.get(y, 0) if isinstance(self.likelihood, Bernoulli) else None
-
-    def limit(self) -> "set[Word] | None":
-        """Return the only words that can be learnt, or None if any can."""
-        return set(self.likelihood.vocabulary) if self.closed else None
-
-    def check(self, y: "Label", m_y: float) -> None:
-        """Refuse counts that m_y samples of class y could not have given."""
-        learnt = self.likelihood
-        if isinstance(learnt, Gaussian):
-            group = learnt.moments.get(y, _NO_NUMBERS)
-            _stored(group.mean**2)
-            _stored(group.variance)
-            total = _stored(group.n)
-        else:
-            total = _stored(learnt.totals.get(y, 0))
-        if isinstance(learnt, Bernoulli):
-            _require_at_most(max(learnt.counts.get(y, {}).values(), default=0), total, 1e-4, y)
-        if not (m_y and isinstance(learnt, Multinomial)):  # A text may have any number of words.
-            _require_at_most(total, m_y, _DRIFT, y)
-
-    def parts(self, value: "Any") -> "Bag":
-        """Return the words of a value that has been read, or its one category or number."""
-        if value is None:
-            return {}
-        if isinstance(self.likelihood, Categorical):
-            return {self.likelihood.category(value): 1}
-        return value if isinstance(value, dict) else {value: 1}
-
-    def count_terms(self, value: "Any") -> float:
-        """Return how many terms a value adds to a score, which calibration needs to know."""
-        if self.terms is not None and value is not None:
-            return self.terms
-        return sum([n for part, n in self.parts(value).items() if self.likelihood.has_vote(part)])
-
-    # ---- Reading a cell, to be scored or, given a batch, to be learnt
-
-    def read(self, cell: object, batch: "_Column | None" = None) -> "Any":
-        """Return a cell as the likelihood takes it, or None if it is missing."""
-        if self.kind == "numbers":
-            return _number(cell)
-        if self.kind == "categories":
-            return self.read_category(cell, batch)
-        words = self.read_words(cell, batch)
-        if words is None:
-            return None
-        bag = words if isinstance(words, dict) else _bag(words)
-        return self.admitted(bag) if batch else bag
-
-    def read_category(self, cell: object, batch: "_Column | None") -> "Any":
-        vocabulary = self.likelihood.vocabulary
-        if type(cell) is str and cell in vocabulary:
-            return cell
-        if _missing(cell):
-            return None
-        category = _trimmed(_key(cell, "a category"))
-        if category in vocabulary:
-            return category
-        if not batch:
-            self.require_comparable(category)
-        return self.padded.get(category, category)
-
-    def read_words(self, x: "Any", batch: "_Column | None") -> "Collection[Word] | None":
-        """Return a cell's words, in a list or a set, or as a bag."""
-        if self.name is not None and _missing(x):
-            return None
-        words, form = _words_and_form(x, self.settings["features"])
-        if form == "tokens" and self.form == "text":
-            self.require_own_features(words)
-        elif form == "tokens" and not batch:
-            for w in words:
-                if w not in self.likelihood.vocabulary:
-                    self.require_comparable(w)
-        if not batch:
-            if self.form not in ("", self.form_after(form)):
-                raise self.wrong_form(form)
-        elif form != batch.form:
-            if form.startswith("vectors") and not batch.form:  # Its positions are the vocabulary.
-                batch.likelihood.vocabulary = dict.fromkeys(range(int(form.split()[-1])), 0)
-                batch.closed = True
-            batch.form = batch.form_after(self.form_after(form))
-        return words
-
-    def admitted(self, bag: "Bag") -> "Bag":
-        """Return the part of a bag that may be learnt."""
-        if not self.closed:
-            return bag
-        return {w: n for w, n in bag.items() if w in self.likelihood.vocabulary}
-
-    def form_after(self, form: str) -> str:
-        """Return the form that learning another would give. Only tokens and text may mix."""
-        if {form, self.form} == {"text", "tokens"}:
-            self.require_comparable("text")  # Text cannot join word ids.
-            return "text"
-        if self.form and form not in ("", self.form):
-            raise self.wrong_form(form)
-        return self.form or form
-
-    def wrong_form(self, form: str) -> ValueError:
-        return ValueError(f"got {form}, but learnt from {self.form}: prepare all samples alike")
+            if n_w or self.closed:
+                learnt.vocabulary[w] = n_w
+            else:
+                learnt.vocabulary.pop(w, None)
 
     def require_comparable(self, word: "Word") -> None:
         """Refuse "1" where only numbers were learnt, and the reverse: it could never be known."""
@@ -1776,10 +1937,156 @@ class _Column:
             kind = "numbers or booleans" if is_string else "strings"
             raise ValueError(f"got {_show(word)}, but learnt only {kind}: convert it to match them")
 
-    def require_own_features(self, tokens: "Collection[Any]") -> None:
+
+class _CategoryColumn(_CountColumn):
+    """Categories. The space around one does not count."""
+
+    LIKELIHOOD = Categorical
+    padded: "Mapping[Word, Word]" = {}  # Format 1 may hold " red", which answers to "red" too.
+
+    def read(self, cell: object) -> "Word | None":
+        category = self.read_to_learn(cell)
+        if category is not None and category not in self.likelihood.vocabulary:
+            self.require_comparable(category)
+        return category
+
+    def read_to_learn(self, cell: object) -> "Word | None":
+        vocabulary = self.likelihood.vocabulary
+        if type(cell) is str and cell in vocabulary:
+            return cell
+        if _missing(cell):
+            return None
+        category = _trimmed(_key(cell, "a category"))
+        if category in vocabulary:
+            return category
+        return self.padded.get(category, category)
+
+    def load(self, saved: "Data", labels: "list[Label]") -> None:
+        super().load(saved, labels)
+        self.padded = {_trimmed(w): w for w in self.likelihood.vocabulary if _trimmed(w) != w}
+
+    def fixed_settings(self) -> "list[str]":
+        return ["type", "bins"]
+
+    def merge(self, other: "_CategoryColumn", labels: "Collection[Label]") -> None:
+        if not other.padded:
+            self.add(other, labels)
+            return
+        for y, counts in other.likelihood.counts.items():
+            for category, n in counts.items():
+                self.likelihood.learn(_trimmed(category), y, n)
+
+    def count_terms(self, value: "Word") -> float:
+        categories, _ = self.likelihood.observe(value)
+        return sum(map(self.likelihood.has_vote, categories))
+
+
+class _BinnedColumn(_CategoryColumn):
+    """Numbers, whose categories are the bins that they fall in."""
+
+    def read(self, cell: object) -> "float | None":
+        return _number(cell)
+
+    def read_to_learn(self, cell: object) -> "float | None":
+        return _number(cell)
+
+
+class _WordColumn(_CountColumn):
+    """Words, given in one of three forms.
+
+    The column's own form is None until it learns. Then it is "tokens", or "text" once it has learnt
+    any raw text, or the length of its vectors.
+    """
+
+    form: "Form | None" = None
+
+    def blank(self: "W") -> "W":
+        blank = super().blank()
+        blank.form = self.form
+        blank.closed = self.closed
+        return blank
+
+    def fixed_settings(self) -> "list[str]":
+        return ["type", "features"] if self.form == "text" else ["type"]
+
+    def dump(self, labels: "list[Label]") -> "Data":
+        return dict(super().dump(labels), form=_name_of_form(self.form), closed=self.closed)
+
+    def load(self, saved: "Data", labels: "list[Label]") -> None:
+        super().load(saved, labels)
+        self.form = _form_of_name(saved["form"])
+        self.closed = bool(saved["closed"])
+
+    # ---- Reading
+
+    def read(self, cell: object) -> "Bag | None":
+        words = self.words_to_score(cell)
+        return None if words is None else _as_bag(words)
+
+    def read_to_learn(self, cell: object) -> "Bag | None":
+        if self.is_missing(cell):
+            return None
+        words, form = self.words_and_form(cell)
+        self.form_after(form)
+        return self.admitted(_as_bag(words))
+
+    def words_to_score(self, cell: object) -> "Words | None":
+        if self.is_missing(cell):
+            return None
+        words, form = self.words_and_form(cell)
+        if form == "tokens" and self.form != "text":
+            for w in words:
+                if w not in self.likelihood.vocabulary:
+                    self.require_comparable(w)
+        if self.form not in (None, self.form_after(form)):
+            raise self.wrong_form(form)
+        return words
+
+    def words_to_count(self, cell: object, batch: "_WordColumn") -> "Words | None":
+        """Return a cell's words, and give the batch the form that follows from them."""
+        if self.is_missing(cell):
+            return None
+        words, form = self.words_and_form(cell)
+        if form != batch.form:
+            if isinstance(form, int) and batch.form is None:  # Every position is a known word.
+                batch.likelihood.vocabulary = dict.fromkeys(range(form), 0)
+                batch.closed = True
+            batch.form = batch.form_after(self.form_after(form))
+        return words
+
+    def is_missing(self, cell: object) -> bool:
+        return self.name is not _WHOLE_SAMPLE and _missing(cell)
+
+    def words_and_form(self, cell: object) -> "tuple[Words, Form]":
+        words, form = _words_and_form(cell, self.settings["features"])
+        if form == "tokens" and self.form == "text":
+            self.require_own_features(words)
+        return words, form
+
+    def admitted(self, bag: "Bag") -> "Bag":
+        """Return the part of a bag that may be learnt."""
+        if not self.closed:
+            return bag
+        return {w: n for w, n in bag.items() if w in self.likelihood.vocabulary}
+
+    def form_after(self, form: "Form") -> "Form":
+        """Return the form that learning another would give. Only tokens and text may mix."""
+        if self.form in (None, form):
+            return form
+        if {form, self.form} != {"text", "tokens"}:
+            raise self.wrong_form(form)
+        self.require_comparable("text")  # Text cannot join word ids.
+        return "text"
+
+    def wrong_form(self, form: "Form") -> ValueError:
+        got = _name_of_form(form)
+        learnt = _name_of_form(self.form)
+        return ValueError(f"got {got}, but learnt from {learnt}: prepare all samples alike")
+
+    def require_own_features(self, tokens: "Words") -> None:
         """Having learnt raw text, refuse what was split some other way, or was not split."""
         for token in tokens:
-            is_lone_text = tokens == [token] and _count_words(token) > 1
+            is_lone_text = tokens == [token] and _count_words(str(token)) > 1
             is_known = token in self.likelihood.vocabulary
             if is_lone_text or not (is_known or _is_feature(token, self.settings["features"])):
                 raise ValueError(
@@ -1787,14 +2094,147 @@ class _Column:
                     "pass the text as a plain string, or split it with tokenize"
                 )
 
+    # ---- Learning
 
-def _require_at_most(count: float, limit: float, slack: float, y: "Label") -> None:
-    """Refuse a count above its limit. Fractions, being rounded, may exceed it by a share."""
-    if count > (limit * (1 + slack) if isinstance(count - limit, float) else limit):
-        raise ValueError(
-            f"impossible counts: class {_show(y)} would have {count} out of {limit}. "
-            "Only samples that it learnt can be forgotten"
-        )
+    def count(self, cell: object, y: "Label", weight: float, batch: "_WordColumn") -> None:
+        words = self.words_to_count(cell, batch)
+        if words is not None:
+            batch.likelihood.learn(self.admitted(_as_bag(words)), y, weight)
+
+    def begin(self, batch: "_WordColumn", labels: "Collection[Label]") -> "list[Note]":
+        notes = super().begin(batch, labels)
+        notes.append((setattr, self, "form", self.form))
+        notes.append((setattr, self, "closed", self.closed))
+        return notes
+
+    def add(self, batch: "_WordColumn", labels: "Collection[Label]") -> None:
+        super().add(batch, labels)
+        if batch.form is not None:
+            self.form = self.form_after(batch.form)
+        self.closed = self.closed or batch.closed
+
+    def require_same_limit(self, other: "_WordColumn") -> None:
+        """Refuse to merge with a column that has skipped other words than this one has."""
+        if self.form is None or other.form is None or not (self.closed or other.closed):
+            return
+        have_same_words = set(self.likelihood.vocabulary) == set(other.likelihood.vocabulary)
+        if not (self.closed and other.closed and have_same_words):
+            raise ValueError(
+                "cannot merge models whose closed vocabularies differ: merge before you prune, "
+                "and use vectors of one length"
+            )
+
+    def keeping(self: "W", words: "list[Word]") -> "W":
+        """Return a closed column, as if only these words had ever occurred."""
+        pruned = self.blank()
+        pruned.closed = self.form is not None
+        pruned.likelihood.vocabulary = dict.fromkeys(words, 0)
+        for y in self.likelihood.totals:
+            kept = pruned.admitted(self.likelihood.counts[y])
+            pruned.likelihood.add(kept, self.stated_total(y) or sum(kept.values()), y, 1)
+        return pruned
+
+    # ---- Calibrating and explaining
+
+    def count_terms(self, value: "Bag") -> float:
+        words, _ = self.likelihood.observe(value)
+        return sum([n for w, n in words.items() if self.likelihood.has_vote(w)])
+
+    def feature(self, w: "Word") -> object:
+        """Return what users call a word of this column."""
+        return w if self.name is _WHOLE_SAMPLE else (self.name, w)
+
+    def clues(self, value: "Bag | None", odds: "Odds") -> "tuple[float, list[Clue]]":
+        """Give each word its own clue, as what it adds to an empty text."""
+        if value is None:
+            return super().clues(value, odds)
+        of_empty_text = odds({})
+        # With α = 0, a Bernoulli may find an empty text impossible. Then a text is weighed whole.
+        if not abs(of_empty_text) < _INFINITY:
+            return super().clues(value, odds)
+        prefix = "" if self.name is _WHOLE_SAMPLE else f"{_printable(self.name)}: "
+        clues: list[Clue] = []
+        for w, x_w in value.items():
+            evidence = None
+            if self.likelihood.has_vote(w):
+                evidence = odds({w: x_w}) - of_empty_text
+            clues.append((self.feature(w), prefix + _printable(w), evidence))
+        return of_empty_text, clues
+
+
+def _as_bag(words: "Words") -> "Bag":
+    return words if isinstance(words, dict) else _bag(words)
+
+
+def _name_of_form(form: "Form | None") -> str:
+    """Return a form as it is saved, and shown in messages."""
+    if isinstance(form, int):
+        return f"vectors of length {form}"
+    return form or ""
+
+
+def _form_of_name(name: str) -> "Form | None":
+    if name in ("", "text", "tokens"):
+        return name or None
+    return int(name.replace("vectors of length ", ""))
+
+
+class _MultinomialColumn(_WordColumn):
+    LIKELIHOOD: "Callable[..., Likelihood]" = Multinomial
+
+    def check(self, y: "Label", m_y: float) -> None:
+        total = _stored(self.likelihood.totals.get(y, 0))
+        if not m_y:  # One text may have any number of words, but no texts have none.
+            _require_at_most(total, 0, 0, y)
+
+
+class _ComplementColumn(_MultinomialColumn):
+    LIKELIHOOD = Complement
+
+    def estimates(self, y: "Label") -> "dict[Word, float]":
+        learnt = self.likelihood
+        return {w: learnt.phi(*learnt.in_others(w, y)) for w in _sorted(learnt.vocabulary)}
+
+
+class _BernoulliColumn(_WordColumn):
+    """Words that are present or absent.
+
+    Its score has a term for every known word. If calibration counted those as the vocabulary grew,
+    learning would make the model ever less sure. So their number is fixed when it is calibrated.
+    """
+
+    LIKELIHOOD = Bernoulli
+    terms: "float | None" = None
+
+    def check(self, y: "Label", m_y: float) -> None:
+        super().check(y, m_y)
+        commonest = max(self.likelihood.counts.get(y, {}).values(), default=0)
+        _require_at_most(commonest, self.stated_total(y), 1e-4, y)
+
+    def stated_total(self, y: "Label") -> float:
+        return self.likelihood.totals.get(y, 0)
+
+    def dump(self, labels: "list[Label]") -> "Data":
+        return dict(super().dump(labels), terms=self.terms)
+
+    def load(self, saved: "Data", labels: "list[Label]") -> None:
+        super().load(saved, labels)
+        if saved.get("terms"):
+            self.terms = _stored(saved["terms"])
+
+    def keeping(self, words: "list[Word]") -> "_BernoulliColumn":
+        pruned = super().keeping(words)
+        pruned.terms = self.terms
+        return pruned
+
+    def to_calibrate(self) -> "_BernoulliColumn":
+        twin = self.blank()
+        twin.likelihood = self.likelihood
+        twin.terms = len(self.likelihood.vocabulary)
+        return twin
+
+    def count_terms(self, value: "Bag") -> float:
+        return super().count_terms(value) if self.terms is None else self.terms
 
 
 # ==== Reading input ===============================================================================
@@ -1811,7 +2251,9 @@ def _show(value: object) -> str:
 def _in_column(name: "Name", error: object) -> ValueError:
     if isinstance(error, ZeroDivisionError):
         error = "it has an estimate of 0/0 or a variance of 0: use alpha or var_smoothing above 0"
-    return ValueError(str(error) if name is None else f"column {_show(name)}: {error}")
+    if name is _WHOLE_SAMPLE:
+        return ValueError(str(error))
+    return ValueError(f"column {_show(name)}: {error}")
 
 
 def _at(name: "Name", function: "Callable[..., T]", *arguments: object) -> "T":
@@ -1992,7 +2434,7 @@ def _missing(value: object) -> bool:
     return not hasattr(value, "__len__") and str(value) in ("None", "nan", "<NA>", "NaT")
 
 
-def _trimmed(key: "Any") -> "Any":
+def _trimmed(key: "Word") -> "Word":
     """Return a string without the space around it, and anything else as it is."""
     if not isinstance(key, str):
         return key
@@ -2073,11 +2515,12 @@ def _sorted(keys: "Collection[Any]") -> "list[Any]":
 
 # ---- Words
 
+_MAX_WIDTH = 2**24  # Every position of a vector takes memory, whether it is used or not.
 _YES_AND_NO = ("yes", "no", "y", "n", "true", "false")
 
 
-def _words_and_form(x: "Any", features: str) -> "tuple[Collection[Word], str]":
-    """Return a sample's words, in a list or a set or as a bag, and its form."""
+def _words_and_form(x: "Any", features: str) -> "tuple[Words, Form]":
+    """Return a sample's words, and its form."""
     if isinstance(x, str):
         return _FEATURES[features](x), "text"
     x = _sample(x)
@@ -2097,7 +2540,7 @@ def _words_and_form(x: "Any", features: str) -> "tuple[Collection[Word], str]":
             f"a vector of length {x.width} is beyond the limit of {_MAX_WIDTH}: "
             "pass each sample as a dict from position to count"
         )
-    return _read_counts(x.counts), f"vectors of length {x.width}"
+    return _read_counts(x.counts), x.width
 
 
 def _all_strings(items: "Collection[object]") -> bool:
@@ -2198,8 +2641,9 @@ if not _MICROPYTHON:
         calibrated = tally.to_calibrate()
         samples = _each(_sample, X)
         _each(calibrated.scorer().guess, samples)  # A bad sample is the user's to mend.
-        positions = _each(calibrated.position, _items(y))
-        judges = [_Judge(x, position, 1) for x, position in _zip(samples, positions)]
+        labels = _each(calibrated.known, _items(y))
+        positions = {label: position for position, label in enumerate(calibrated.classes())}
+        judges = [_Judge(x, positions[label], 1) for x, label in _zip(samples, labels)]
         _, calibrated.calibration = _best_softness(_verdicts(calibrated, judges))
         _choose_weights(calibrated, judges)
         return calibrated
@@ -2403,7 +2847,7 @@ if not _MICROPYTHON:
     def _cases(tally: _Tally, verdicts: "list[Verdict]") -> "list[_Case]":
         """Return a case for each verdict. Their weights average 1."""
         mean_weight = sum([judge.weight for judge, _, _ in verdicts]) / len(verdicts)
-        prior = tally.scores([None] * len(tally.columns))
+        prior = tally.prior_scores()
         scorers = [tally.alone(column).scorer(absolute=True) for column in tally.columns]
         cases = []
         for judge, _, terms in verdicts:
@@ -2721,40 +3165,34 @@ class Explanation:
         self.label: Any = best[0]
         rival = best[-1]  # With only one class, that is the label itself.
         self.against: Any = rival if len(best) > 1 else None
+        priors = dict(zip(tally.classes(), tally.prior_scores()))
+        self.baseline: float = priors[self.label] - priors[rival]
         self.evidence: list[tuple[Any, float]] = []
         self.unseen: list[Any] = []
         self._captions: dict[object, str] = {}
-        priors = dict(zip(tally.classes(), tally.scores([])))
-        self.baseline: float = priors[self.label] - priors[rival]
-        for column, value, weight in zip(tally.columns, values, tally.all_weights()[1:]):
+        _, *weights = tally.all_weights()
+        for column, value, weight in zip(tally.columns, values, weights):
             self._weigh(column, value, weight, rival)
         self.evidence.sort(key=lambda item: (-abs(item[1]), str(item[0])))
         self.unseen.sort(key=str)
 
     def _weigh(self, column: _Column, value: object, weight: float, rival: "Label") -> None:
         """Add one column's evidence for the label against a rival."""
+        likelihood: Likelihood = column.likelihood
 
-        def odds(part: object) -> "Any":
-            log_likelihood = column.likelihood.log_likelihood
-            return weight * (log_likelihood(part, self.label) - log_likelihood(part, rival))
+        def odds(part: object) -> float:
+            for_label = likelihood.log_likelihood(part, self.label)
+            for_rival = likelihood.log_likelihood(part, rival)
+            return weight * (for_label - for_rival)
 
-        # With α = 0, a Bernoulli may find an empty text impossible. Then a text is weighed whole.
-        if isinstance(value, dict) and abs(odds({})) < _INFINITY:
-            empty = odds({})
-            prefix = "" if column.name is None else f"{_printable(column.name)}: "
-            parts: Any = [
-                (_feature(column, w), prefix + _printable(w), {w: value[w]}) for w in value
-            ]
-        else:
-            empty = 0
-            parts = [(column.name, f"{_printable(column.name)} = {_printable(value)}", value)]
-        self.baseline += empty
-        for feature, caption, part in parts:
-            if any(map(column.likelihood.has_vote, column.parts(part))):
-                self.evidence.append((feature, odds(part) - empty))
-                self._captions[feature] = caption
-            else:
+        baseline, clues = column.clues(value, odds)
+        self.baseline += baseline
+        for feature, caption, evidence in clues:
+            if evidence is None:
                 self.unseen.append(feature)
+            else:
+                self.evidence.append((feature, evidence))
+                self._captions[feature] = caption
 
     def __repr__(self) -> str:
         rows = [("(baseline)", self.baseline)]
@@ -2771,11 +3209,6 @@ class Explanation:
         return "\n".join(lines)
 
 
-def _feature(column: _Column, w: "Word") -> object:
-    """Return what users call a word of a column."""
-    return w if column.name is None else (column.name, w)
-
-
 def _printable(value: object) -> str:
     """Return a value for a line of print, quoted if it has padding or control characters."""
     text = str(value)
@@ -2785,22 +3218,13 @@ def _printable(value: object) -> str:
     return text if is_one_line and text == text.strip() else _show(text)
 
 
-def _estimates(column: _Column, y: "Label") -> "Any":
-    """Return what NaiveBayes.parameters shows."""
-    learnt = column.likelihood
-    if isinstance(learnt, Gaussian):
-        return learnt.bell(y)
-    counted = learnt.in_others if isinstance(learnt, Complement) else learnt.in_class
-    return {w: learnt.phi(*counted(w, y)) for w in _sorted(learnt.vocabulary)}
-
-
-def _word_columns(tally: _Tally) -> "list[_Column]":
+def _word_columns(tally: _Tally) -> "list[_WordColumn]":
     if not tally.word_columns:
         raise ValueError("the model has no column of words: see parameters() for its other columns")
     return tally.word_columns
 
 
-def _top_features(columns: "list[_Column]", y: "Label", n: int) -> "list[tuple[Any, float]]":
+def _top_features(columns: "list[_WordColumn]", y: "Label", n: int) -> "list[tuple[Any, float]]":
     """Return the n features of highest φ × log-odds, each with its log-odds."""
     ranked: list[tuple[float, int, object, float]] = []
     for column in columns:
@@ -2810,25 +3234,21 @@ def _top_features(columns: "list[_Column]", y: "Label", n: int) -> "list[tuple[A
             elsewhere = learnt.phi(*learnt.in_others(w, y))
             if here or elsewhere:
                 odds = _log(here) - _log(max(elsewhere, 0))
-                ranked.append((-here * odds if here else 0, len(ranked), _feature(column, w), odds))
-    return [each[2:] for each in sorted(ranked)[:n]]
+                merit = here * odds if here else 0  # With α = 0, that would be 0 × −∞.
+                place = len(ranked)  # It settles ties, as a board's sort is not stable.
+                ranked.append((-merit, place, column.feature(w), odds))
+    ranked.sort()
+    return [(feature, odds) for _, _, feature, odds in ranked[:n]]
 
 
-def _pruned(column: _Column, n: int) -> _Column:
+def _pruned(column: _WordColumn, n: int) -> _WordColumn:
     """Return a column as if only its n most informative words had ever occurred."""
     learnt = column.likelihood
-    merit = {
-        w: _information([learnt.in_class(w, y) for y in learnt.totals]) for w in learnt.vocabulary
-    }
-    best = sorted(merit, key=lambda w: (-merit[w], isinstance(w, str), w))[:n]
-    pruned = column.like(None)
-    pruned.closed = bool(column.form)
-    pruned.terms = column.terms
-    pruned.likelihood.vocabulary = dict.fromkeys(best, 0)
-    for y in learnt.totals:
-        kept = pruned.admitted(learnt.counts[y])
-        pruned.likelihood.add(kept, column.stated_total(y) or sum(kept.values()), y, 1)
-    return pruned
+    merit = {}
+    for w in learnt.vocabulary:
+        merit[w] = _information([learnt.in_class(w, y) for y in learnt.totals])
+    best = sorted(merit, key=lambda w: (-merit[w], isinstance(w, str), w))
+    return column.keeping(best[:n])
 
 
 def _information(classes: "list[tuple[float, float]]") -> float:
@@ -2836,7 +3256,8 @@ def _information(classes: "list[tuple[float, float]]") -> float:
 
     That is I = Σ_e Σ_y P(e, y) log(P(e | y) / P(e)), over the events "this word" and "any other".
     """
-    n_w, n = map(sum, zip(*classes))
+    n_w = sum([n_wy for n_wy, _ in classes])
+    n = sum([n_y for _, n_y in classes])
     information = 0.0
     for n_wy, n_y in classes:
         for n_ey, n_e in ((n_wy, n_w), (n_y - n_wy, n - n_w)):
@@ -2901,7 +3322,7 @@ def _spaced(char: str) -> str:
         return char if char.isalpha() or char.isdigit() else " "
     if _within(char, _CJK):
         return f"|{char}|"
-    if not _within(char, _NOT_LETTERS) if _MICROPYTHON else category(char)[0] in "LMN":
+    if not _within(char, _NOT_LETTERS) if _MICROPYTHON else general_category(char)[0] in "LMN":
         return char  # a letter, its mark, or a number
     return f" {char} " if _within(char, _EMOJI) else " "
 
@@ -2915,7 +3336,8 @@ def _within(char: str, ranges: str) -> bool:
 
 
 if not _MICROPYTHON:
-    from unicodedata import category, is_normalized, normalize
+    from unicodedata import category as general_category
+    from unicodedata import is_normalized, normalize
 
     _characters: "Callable[[str], Iterable[str]]" = str
     _TO_DROP = re.compile(f"[{_DROPPED}]")
@@ -3032,17 +3454,8 @@ def _dump(tally: _Tally) -> "Data":
 
 
 def _dump_column(column: _Column, labels: "list[Label]") -> "Data":
-    learnt = column.likelihood
-    saved: Data = {"name": column.name, "form": column.form, "closed": column.closed}
-    if isinstance(learnt, Gaussian):
-        groups = [learnt.moments.get(y, _NO_NUMBERS) for y in labels]
-        values = sum(groups, _NO_NUMBERS).values
-        classes: list[object] = [[group.n, group.mean, group.variance] for group in groups]
-        return dict(saved, vocabulary=[], classes=classes, values=values and sorted(values))
-    vocabulary = _sorted(learnt.vocabulary)
-    rows = _sparse_rows(vocabulary, [learnt.counts.get(y, {}) for y in labels])
-    classes = [[indices, ns, column.stated_total(y)] for y, (indices, ns) in zip(labels, rows)]
-    return dict(saved, vocabulary=vocabulary, classes=classes, terms=column.terms)
+    saved: Data = {"name": column.name, "form": "", "closed": False, "vocabulary": []}
+    return dict(saved, **column.dump(labels))
 
 
 def _restore(parse: "Callable[[Any], Any]", source: object) -> _Tally:
@@ -3062,57 +3475,45 @@ def _restore(parse: "Callable[[Any], Any]", source: object) -> _Tally:
 
 
 def _rebuild(d: "Data") -> _Tally:
-    """Return Classifier.from_dict(d) as a tally, checked. Damage may raise any of _DAMAGE."""
+    """Return the tally in a saved model, checked. Damage may raise any of _DAMAGE."""
     settings = _build(NaiveBayes, d["settings"])._settings()
-    classifier = Classifier.from_dict(dict(d, settings=settings))
-    labels = list(map(_label, classifier.classes()))
-    if len(labels) != len(d["labels"]) or not all(d["samples"]):
+    labels = [_label(y) for y in d["labels"]]
+    samples = dict(_zip(labels, d["samples"], "'samples'"))
+    if len(samples) != len(labels) or not all(samples.values()):
         raise ValueError("it needs distinct labels, each with a number of samples")
-    by_name = dict(settings.get("columns") or [])
-    columns = {}
-    for saved, likelihood in zip(d["columns"], classifier.likelihoods):
-        name = None if "features" in settings else _key(saved["name"], "a column's name")
-        columns[name] = _Column(name, by_name.get(name, settings), likelihood)
-        _restore_column(columns[name], saved, d)
-    if labels and not columns:
+    if labels and not d["columns"]:
         raise ValueError("it has no columns")
-    tally = _Tally(settings, [columns[name] for name in _sorted(columns)])
+    if "features" in settings:  # Only word models have that setting.
+        names: list[Name] = [_WHOLE_SAMPLE for _ in d["columns"]]
+    else:
+        names = [_key(saved["name"], "a column's name") for saved in d["columns"]]
+    by_name = dict(zip(names, d["columns"]))
+    columns = []
+    for column in _new_tally(settings, by_name).columns:
+        columns.append(_loaded(column, by_name[column.name], labels, d["calibration"]))
+    tally = _Tally(settings, columns)
     tally.configure(settings)
     tally.chosen = bool(d.get("chosen"))
-    tally.samples = classifier.samples
+    tally.samples = samples
     tally.calibration = d["calibration"]
     if tally.calibration is not None and not _stored(tally.calibration):
         raise ValueError("its calibration must be above 0")
-    if classifier.weights is not None:
-        prior_weight, *weights = map(_stored_weight, classifier.weights)
-        weight_of = dict(_zip([saved["name"] for saved in d["columns"]], weights, "'weights'"))
+    if d.get("weights") is not None:
+        prior_weight, *weights = map(_stored_weight, d["weights"])
+        weight_of = dict(_zip(names, weights, "'weights'"))
         tally.weights = [prior_weight] + [weight_of[name] for name in tally.names]
-    tally.check(labels)
+    tally.check(tally.classes())
     return tally
 
 
-def _restore_column(column: _Column, saved: "Data", d: "Data") -> None:
-    """Give a column what its likelihood does not hold, and check what that does."""
-    learnt = column.likelihood
-    entries = list(_zip(d["labels"], saved["classes"], "'classes'"))
-    if isinstance(learnt, Gaussian):
-        _stored(sum([value**2 for value in saved.get("values") or []]))
-        return
-    if len(learnt.vocabulary) != len(saved["vocabulary"]):
-        raise ValueError("a word is listed twice")
-    for w in learnt.vocabulary:
-        _key(w, "a word")
-    for y, (indices, counts, _) in entries:
-        is_whole = len(learnt.counts[y]) == len(indices) == len(counts)
-        if not is_whole or min(indices, default=0) < 0 or not all(map(_stored, counts)):
-            raise ValueError(f"class {_show(y)} needs one count above 0 for each index")
-    if column.kind == "words":
-        column.form = str(saved["form"])
-        column.closed = bool(saved["closed"])
-    else:
-        column.padded = {_trimmed(w): w for w in learnt.vocabulary}
-    if isinstance(learnt, Bernoulli) and d["calibration"]:
-        column.terms = _stored(saved.get("terms") or len(learnt.vocabulary))
+def _loaded(column: _Column, saved: "Data", labels: "list[Label]", calibration: object) -> _Column:
+    """Return an empty column, filled from its saved form."""
+    if len(saved["classes"]) != len(labels):
+        raise ValueError("a column needs one entry for each class")
+    column.load(saved, labels)
+    if calibration and not saved.get("terms"):  # Before format 3, a Bernoulli did not save them.
+        return column.to_calibrate()
+    return column
 
 
 def _stored_weight(weight: float) -> float:
@@ -3267,7 +3668,7 @@ if not _MICROPYTHON:
         def __missing__(self, code: int) -> str:
             char = chr(code)
             first = normalize("NFKD", char)[0]
-            may_join = category(first)[0] == "M" or _within(first, _HANGUL_ENDINGS)
+            may_join = general_category(first)[0] == "M" or _within(first, _HANGUL_ENDINGS)
             self[code] = "^" + char if may_join else _spaced_text(char)
             return self[code]
 
@@ -3307,20 +3708,20 @@ if not _MICROPYTHON:
         tally: _Tally, xs: "Sequence[Any]", y: "Label", weight: float, batch: _Tally
     ) -> None:
         batch.samples[y] = batch.samples.get(y, 0) + len(xs) * weight
-        table = [xs] if tally.names[0] is None else zip(*map(tally.cells, xs, repeat(True)))
+        table = [xs] if tally.is_word_model else zip(*map(tally.cells, xs, repeat(True)))
         for column, counted, cells in zip(tally.columns, batch.columns, table):
-            if column.kind == "words":
+            if isinstance(column, _WordColumn):
                 _count_texts(column, counted, cells, y, weight)
-            elif column.kind == "numbers":
+            elif isinstance(column, (_GaussianColumn, _BinnedColumn)):
                 _count_numbers(counted.likelihood, cells, y, weight)
             else:
                 for cell, n in Counter(cells).items():
-                    category = column.read(cell, counted)
+                    category = column.read_to_learn(cell)
                     if category is not None:
                         counted.likelihood.learn(category, y, n * weight)
 
     def _count_texts(
-        column: _Column, batch: _Column, cells: "Sequence[Any]", y: "Label", weight: float
+        column: _WordColumn, batch: "Any", cells: "Sequence[Any]", y: "Label", weight: float
     ) -> None:
         once_each = isinstance(column.likelihood, Bernoulli)
         if column.settings["features"] == "words" and not once_each and _all_strings(cells):
@@ -3329,7 +3730,7 @@ if not _MICROPYTHON:
         bag: Any = Counter()
         present = 0
         for cell in cells:
-            words = column.read_words(cell, batch)
+            words = column.words_to_count(cell, batch)
             if words is not None:
                 bag.update(set(words) if once_each else words)
                 present += 1
@@ -3390,19 +3791,21 @@ if not _MICROPYTHON:
             self.weight_of = dict(zip(tally.names, weights[1:]))
             self.heaviest = max(weights)
             self.unit = _UNIT * self.heaviest
-            self.is_category = [column.kind == "categories" for column in columns]
+            self.is_category = [type(column) is _CategoryColumn for column in columns]
             self.is_binned = [column.settings.get("bins") is not None for column in columns]
             self.is_bell = [isinstance(column.likelihood, Gaussian) for column in columns]
             self.texts = [(columns.index(each), _Lanes(self, each)) for each in tally.word_columns]
             self.categories = [_Lanes(self, each) for each in compress(columns, self.is_category)]
             self.binned = [_Lanes(self, each) for each in compress(columns, self.is_binned)]
-            self.plain_width = len(columns) if tally.positional and all(self.is_category) else None
+            self.plain_width = (
+                len(columns) if tally.is_positional and all(self.is_category) else None
+            )
             gaussians = list(compress(columns, self.is_bell))
             self.parabolas = [
                 _parabola(gaussians, self.weight_of, y) for y in self.labels if gaussians
             ]
             bells = sum([column.count_terms(0) for column in gaussians])
-            self.start = self.pack(tally.scores([]), bells)
+            self.start = self.pack(tally.prior_scores(), bells)
             # Each class starts a little ahead of the next, so that a tie goes to the first.
             lags = [k * _LANES_TIE * self.unit for k in range(classes)]
             self.head_start = self.start - self.pack(lags, 0)
@@ -3494,14 +3897,14 @@ if not _MICROPYTHON:
     class _Lanes(dict["Any", int]):
         """What each word, category or bin of a column adds to the lanes, filled in on demand."""
 
-        def __init__(self, scorer: _Scorer, column: _Column) -> None:
+        def __init__(self, scorer: _Scorer, column: "Any") -> None:
             self.scorer = scorer
             self.column = column
             learnt = column.likelihood
             self.tops = (column.settings.get("bins") or []) + [_INFINITY]  # of the bins
             self.once_each = isinstance(learnt, Bernoulli)
             self.counts = [learnt.counts.get(y, {}) for y in scorer.labels]
-            is_plain_text = column.form == "text" and not self.once_each
+            is_plain_text = getattr(column, "form", "") == "text" and not self.once_each
             self.features = is_plain_text and _FEATURES[column.settings["features"]]
             self.most_words = _MOST_WORDS // len(scorer.tally.columns)
             # A term depends only on counts, so words whose counts agree share the work.
@@ -3511,12 +3914,14 @@ if not _MICROPYTHON:
                 learnt.log_likelihood({}, y) if self.once_each else 0 for y in scorer.labels
             ]
             self.weight = scorer.weight_of[column.name]
-            self.start = scorer.pack([self.weight * each for each in self.empty], column.terms or 0)
+            self.start = scorer.pack(
+                [self.weight * each for each in self.empty], getattr(column, "terms", 0) or 0
+            )
 
         def __missing__(self, key: "Any") -> int:
             column = self.column
             learnt = column.likelihood
-            w = column.read(key) if column.kind == "categories" else key
+            w = column.read(key) if type(column) is _CategoryColumn else key
             if w is None or not learnt.has_vote(w):
                 return 0
             n_w = learnt.vocabulary.get(w)
@@ -3536,8 +3941,8 @@ if not _MICROPYTHON:
 
         def ask(self, w: "Any", elsewhere: object, counts: "Sequence[object]") -> int:
             """Ask the likelihood for those of w's terms that no other has had."""
-            value = self.tops[w] if self.column.kind == "numbers" else w
-            if self.column.kind == "words":
+            value = self.tops[w] if type(self.column) is _BinnedColumn else w
+            if isinstance(self.column, _WordColumn):
                 value = {w: 1}
             keys = list(zip(self.scorer.labels, counts, repeat(elsewhere)))
             terms: list[Any] = list(map(self.by_class.get, keys))
@@ -3552,7 +3957,7 @@ if not _MICROPYTHON:
             if type(cell) is str and self.features:
                 words = self.features(cell)
             else:
-                words = self.column.read_words(_rereadable(cell), None)
+                words = self.column.words_to_score(_rereadable(cell))
                 if words is None:
                     return 0
                 if self.once_each:

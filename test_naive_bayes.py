@@ -1041,6 +1041,11 @@ def test_pruning_copes_with_a_class_too_light_to_change_a_sum():
     assert len(model.prune(1).parameters(0)) == 1
 
 
+def test_a_model_whose_kept_words_are_all_forgotten_can_be_pruned_again():
+    model = MultinomialNB().fit(["a a", "b b", "c", "c"], [0, 1, 0, 1]).prune(2)
+    assert model.forget(["a a", "b b"], [0, 1]).prune(1).parameters(0) == {"a": 1}
+
+
 def test_a_pruned_vocabulary_is_closed_until_the_next_fit():
     model = NaiveBayes.from_dict(MultinomialNB().fit(*MAIL).prune(2).to_dict())
     kept = list(model.parameters("ham"))
@@ -2109,6 +2114,8 @@ def test_format_1_keeps_padded_categories_and_labels_and_has_no_coarse_column():
     model = NaiveBayes.from_dict(json.loads(FORMAT_1[3][0].replace('"p"', '" p"')))
     assert p_first(model, ["p"]) == p_first(model, [" p"]) == approx(6 / 7)
     assert list(model.learn_one(["p"], "a").parameters("a")[0]) == [2, " p"]
+    merged = model.merge(copy.copy(model).fit([["p"]], ["a"]))
+    assert merged.parameters("a")[0] == {2: 1 / 5, "p": 4 / 5}
     model = NaiveBayes.from_dict(json.loads(FORMAT_1[4][0]))
     assert model.partial_fit([[0], [9]], ["c", "d"]).parameters("c")[0][1] < 1e-4
 
