@@ -210,9 +210,10 @@ class _Counts(Likelihood):
     def in_others(self, w: "Word", y: "Label") -> "tuple[float, float]":
         """Return w's count in all the other classes together, and what that is out of."""
         n_wy, n_y = self.in_class(w, y)
-        if self.grand_total is None:
-            self.grand_total = sum(self.totals.values())
-        return self.vocabulary.get(w, 0) - n_wy, self.grand_total - n_y
+        n = self.grand_total
+        if n is None:
+            n = self.grand_total = sum(self.totals.values())
+        return self.vocabulary.get(w, 0) - n_wy, n - n_y
 
     def has_vote(self, w: "Word") -> bool:
         """Say whether w has a say. By default, a word that no class has shown casts no vote.
@@ -282,13 +283,14 @@ class Bernoulli(_Counts):
                 n_wy, n_y = self.in_class(w, y)
                 presences += _log(self.phi(n_wy, n_y))
         # A text lacks nearly every word, so sum all the absences once, and take back those of x.
-        if y not in self.all_absences:
-            self.all_absences[y] = self.absences(self.histogram(self.vocabulary, y), y)
-        if self.all_absences[y] == -_INFINITY:  # Nothing can be taken back from that.
+        of_all = self.all_absences.get(y)
+        if of_all is None:
+            of_all = self.all_absences[y] = self.absences(self.histogram(self.vocabulary, y), y)
+        if of_all == -_INFINITY:  # Nothing can be taken back from that.
             absent = [w for w in self.vocabulary if w not in present]
             return presences + self.absences(self.histogram(absent, y), y)
         known = [w for w in present if w in self.vocabulary]
-        return presences + self.all_absences[y] - self.absences(self.histogram(known, y), y)
+        return presences + of_all - self.absences(self.histogram(known, y), y)
 
     def observe(self, x: "Bag") -> "tuple[Bag, float]":
         """Count each word once, out of one text."""
@@ -421,7 +423,7 @@ class Gaussian(Likelihood):
             gap = min([high - low for low, high in zip(values, values[1:])])
             floor = max(floor, (gap / 6) ** 2)
         self.summary = (overall, floor)
-        return self.summary
+        return overall, floor
 
 
 # ==== Care with rounding ==========================================================================
@@ -612,16 +614,20 @@ _MICROPYTHON = const(True)
 TYPE_CHECKING = const(False)
 _QUICK = not _MICROPYTHON  # Make it False, and nothing under "Speed" runs.
 
-if not _MICROPYTHON:
+if TYPE_CHECKING or not _MICROPYTHON:
     from array import array
     from bisect import bisect_left, bisect_right
     from collections import Counter, defaultdict
     from contextlib import suppress
     from copy import deepcopy
+    from functools import lru_cache
     from importlib import import_module
     from itertools import compress, islice, repeat
-    from math import copysign, dist, fsum, hypot
+    from math import copysign, dist, fsum, hypot, isclose
     from operator import mul, sub
+    from struct import Struct
+    from unicodedata import category as general_category
+    from unicodedata import is_normalized, normalize
 
 if TYPE_CHECKING:
     from collections.abc import Collection, Iterator
@@ -631,6 +637,7 @@ if TYPE_CHECKING:
     Self = TypeVar("Self", bound="NaiveBayes")
     C = TypeVar("C", bound="_Column")
     W = TypeVar("W", bound="_WordColumn")
+    Batch: TypeAlias = "Any"  # a column of the same class as the one that it is given to
     Features: TypeAlias = "Literal['words', 'rich', 'letters']"
     Path: TypeAlias = "str | os.PathLike[str]"
     Weights: TypeAlias = "Iterable[float] | None"  # one for each sample
@@ -1299,6 +1306,7 @@ class _Tally(Classifier):
     chosen = False  # whether a MixedNB chose the columns itself
     calibration: "float | None" = None  # s, as in _softening
     snapshot: object = None  # of the model, when it last gave its settings
+    can_be_quick: "bool | None" = None  # what has_shortcuts found, under the present settings
     asked = False  # whether predict_one has been called since the last change
 
     def __init__(self, settings: "Data", columns: "list[_Column]") -> None:
@@ -1312,7 +1320,7 @@ class _Tally(Classifier):
         self.word_columns = [column for column in columns if isinstance(column, _WordColumn)]
         self.models: dict[Name, NaiveBayes] = {}  # of chosen columns, once they are asked for
         self.undo: list[Note] = []  # what would take back a change that has not finished
-        self.scorers: dict[bool, _Scorer] = {}
+        self.scorers: dict[bool, _Tally | _Scorer] = {}  # by whether a lead is enough
 
     def like(self, columns: "list[_Column]", samples: "Bag") -> "_Tally":
         """Return a tally with the same settings, and no calibration or weights."""
@@ -1345,6 +1353,7 @@ class _Tally(Classifier):
         if self.columns and given and set(dict(given)) != set(self.names):
             raise ValueError("the columns have changed since the model learnt: fit again")
         self.snapshot = None
+        self.can_be_quick = None
         for column, own in zip(self.columns, _settings_of_columns(settings, self.names)):
             _at(column.name, column.configure, own)
         self.settings = settings
@@ -1356,6 +1365,13 @@ class _Tally(Classifier):
         self.asked = False
         for column in self.columns:
             column.drop_caches()
+
+    def has_shortcuts(self) -> bool:
+        """Say whether the code under "Speed" knows every column."""
+        answer = self.can_be_quick
+        if answer is None:
+            answer = self.can_be_quick = all(map(_has_shortcut, self.columns))
+        return answer
 
     # ---- Reading a sample
 
@@ -1420,7 +1436,7 @@ class _Tally(Classifier):
     def count(self, samples: "Iterable[Sample]") -> "_Tally":
         """Return a tally of these samples alone, checked against this one."""
         batch = self.blank()
-        if _QUICK:
+        if _QUICK and self.has_shortcuts():
             _count_in_groups(self, samples, batch)
         else:
             self.count_each(samples, batch)
@@ -1531,15 +1547,17 @@ class _Tally(Classifier):
                 )
 
     def scorer(self, absolute: bool = False) -> "_Tally | _Scorer":
-        """Return what will answer guess and scored. Unless absolute, scores only compare."""
+        """Return what will answer guess and scored.
+
+        Unless `absolute`, it may shift all of a sample's scores alike, and not count their terms.
+        """
         if not _QUICK:
             return self
-        absolute = absolute or self.calibration is not None
-        try:
-            scorer = self.scorers.get(absolute) or _Scorer(self, absolute)
-        except _FAULTS:  # A prior or a variance is 0, say.
-            return self
-        return self.scorers.setdefault(absolute, scorer)
+        is_lead_enough = len(self.samples) == 2 and not absolute
+        scorer = self.scorers.get(is_lead_enough)
+        if scorer is None:
+            scorer = self.scorers[is_lead_enough] = _best_scorer(self, is_lead_enough)
+        return scorer
 
     def guess(self, x: object) -> "Any":
         """Return the label for a sample as the user gave it."""
@@ -1568,11 +1586,10 @@ class _Tally(Classifier):
 
     def softened(self, X: "Iterable[object]") -> "list[list[float]]":
         """Return each sample's scores, calibrated if the tally is."""
-        scored = _each(self.scorer().scored, X)
         if self.calibration is None:
-            return [scores for scores, _ in scored]
+            return [scores for scores, _ in _each(self.scorer().scored, X)]
         softened = []
-        for scores, terms in scored:
+        for scores, terms in _each(self.scorer(absolute=True).scored, X):
             share = _softening(terms, self.calibration)
             softened.append([share * score for score in scores])
         return softened
@@ -1749,13 +1766,13 @@ class _Column:
         """Return a cell's value, to be learnt."""
         return self.read(cell)
 
-    def count(self: "C", cell: object, y: "Label", weight: float, batch: "C") -> None:
+    def count(self, cell: object, y: "Label", weight: float, batch: "Batch") -> None:
         """Count a cell in a batch."""
         value = self.read_to_learn(cell)
         if value is not None:
             batch.likelihood.learn(value, y, weight)
 
-    def begin(self: "C", batch: "C", labels: "Collection[Label]") -> "list[Note]":
+    def begin(self, batch: "Batch", labels: "Collection[Label]") -> "list[Note]":
         """Get ready to add or subtract a batch, and return the notes that would undo that."""
         notes = []
         for table, more in zip(self.tables(labels), batch.tables(labels)):
@@ -1766,15 +1783,15 @@ class _Column:
         """Do as begin does, for learning one value. This suits tables whose keys are labels."""
         return [(_put, table, y, table.get(y)) for table in self.tables([y])]
 
-    def add(self: "C", batch: "C", labels: "Collection[Label]") -> None:
+    def add(self, batch: "Batch", labels: "Collection[Label]") -> None:
         for table, more in zip(self.tables(labels), batch.tables(labels)):
             _add_table(table, more)
 
-    def subtract(self: "C", batch: "C", labels: "Collection[Label]") -> None:
+    def subtract(self, batch: "Batch", labels: "Collection[Label]") -> None:
         for table, gone in zip(self.tables(labels), batch.tables(labels)):
             _subtract_table(table, gone)
 
-    def merge(self: "C", other: "C", labels: "Collection[Label]") -> None:
+    def merge(self, other: "Batch", labels: "Collection[Label]") -> None:
         """Add the column of another model."""
         self.add(other, labels)
 
@@ -2205,6 +2222,25 @@ class _BernoulliColumn(_WordColumn):
 
     LIKELIHOOD = Bernoulli
     terms: "float | None" = None
+
+    if not _MICROPYTHON:
+
+        def new_likelihood(self) -> Likelihood:
+            if _QUICK:
+                return _QuickBernoulli(**_likelihood_settings(self.settings))
+            return super().new_likelihood()
+
+        def begin(self, batch: _WordColumn, labels: "Collection[Label]") -> "list[Note]":
+            if isinstance(self.likelihood, _QuickBernoulli):
+                for y, counts in batch.likelihood.counts.items():
+                    self.likelihood.take_out(counts, y)
+            return super().begin(batch, labels)
+
+        def begin_one(self, value: "Any", y: "Label") -> "list[Note]":
+            if isinstance(self.likelihood, _QuickBernoulli):
+                words, _ = self.likelihood.observe(value)
+                self.likelihood.take_out(words, y)
+            return super().begin_one(value, y)
 
     def check(self, y: "Label", m_y: float) -> None:
         super().check(y, m_y)
@@ -3291,9 +3327,7 @@ def tokenize(text: str) -> "list[str]":
     """
     if not isinstance(text, str):
         raise TypeError(f"expected text, not {_show(text)}: decode or convert it to a str")
-    if _QUICK and text.isascii():
-        return text.encode().translate(_ASCII_SPACING).decode().split()
-    spaced = _translated(text) if _QUICK else _spaced_text(text)
+    spaced = _quickly_spaced(text) if _QUICK else _spaced_text(text)
     if "|" not in spaced:
         return spaced.split()
     pieces = iter(spaced.replace("||", "").split("|"))  # Every other piece is a run of Chinese.
@@ -3336,13 +3370,12 @@ def _within(char: str, ranges: str) -> bool:
 
 
 if not _MICROPYTHON:
-    from unicodedata import category as general_category
-    from unicodedata import is_normalized, normalize
-
-    _characters: "Callable[[str], Iterable[str]]" = str
     _TO_DROP = re.compile(f"[{_DROPPED}]")
     _MANY_MARKS = re.compile(r"(?:[^\0-\x7f\w]|[\uff9e\uff9f]){30}")
     _LONE_ACCENT = re.compile("[\u0300-\u036f\u3099\u309a](?<![0-9a-z\x80-\U0010ffff].)")
+
+    def _characters(text: str) -> "Iterable[str]":
+        return text
 
     def _fold(text: str) -> str:
         """Return a text with its case and its Unicode forms folded."""
@@ -3652,15 +3685,19 @@ else:  # A board may be saving because it is full, so it writes the counts witho
 
 # ==== Speed =======================================================================================
 #
-# These let C run the inner loops, at a cost in memory. They give the answers of the plain code but
-# for rounding, and hand back to it whatever is bad or unusual.
+# These shortcuts let C run the inner loops, at a cost in memory. They give the answers of the plain
+# code but for rounding, and hand back to it whatever is bad or unusual.
+#
+# Each one leans on some property of a formula: that a text's score is a sum over its words, say.
+# So a model takes them only if every one of its columns is listed in _SHORTCUTS, at the end of this
+# section, and passes a trial beside the plain code. If you add a kind of column, or change a
+# formula so that the trial fails, your model runs the plain code, and is only slower.
 
 if not _MICROPYTHON:
-    from struct import Struct
-
-    # ---- Tokens: tables of what _spaced gives
+    # ---- Tokens: tables of what _spaced_text gives
 
     _HANGUL_ENDINGS = "\u1161-\u11ff"
+    _MOST_CHARACTERS = 20_000  # that _SPACING keeps: enough for Chinese, in 3 MB
 
     class _Spacing(dict[int, str]):
         """What each character gives when folded alone, marked ^ if it may join the one before."""
@@ -3669,15 +3706,37 @@ if not _MICROPYTHON:
             char = chr(code)
             first = normalize("NFKD", char)[0]
             may_join = general_category(first)[0] == "M" or _within(first, _HANGUL_ENDINGS)
-            self[code] = "^" + char if may_join else _spaced_text(char)
-            return self[code]
+            spaced = "^" + char if may_join else _spaced_text(char)
+            if len(self) >= _MOST_CHARACTERS:
+                self.clear()
+            self[code] = spaced
+            return spaced
 
     _SPACING = _Spacing()
-    _ASCII_SPACING = bytes(range(128)).decode().translate(_SPACING).encode().ljust(256)
+    # No other character's UTF-8 holds an ASCII byte, so this table leaves the others as they are.
+    _ASCII_SPACING = bytes(range(128)).decode().translate(_SPACING).encode() + bytes(
+        range(128, 256)
+    )
+    _SIMPLE_LETTERS = (  # These need only their case folded.
+        "À-ÖØ-öø-į"  # Latin
+        "Α-ΡΣ-Ωά-ία-ώ"  # Greek
+        "Ѐ-ҁ"  # Cyrillic
+        "\u05d0-\u05ea"  # Hebrew
+        "\u0621-\u064a"  # Arabic
+        "\u0901-\u0939\u093d-\u094d"  # Devanagari
+        "가-힣"  # Korean
+    )
+    _is_simple = re.compile(f"[\0-\x7f{_SIMPLE_LETTERS}]*").fullmatch
 
-    def _translated(text: str) -> str:
+    def _quickly_spaced(text: str) -> str:
+        if text.isascii():
+            return text.encode().translate(_ASCII_SPACING).decode()
+        if _is_simple(text):
+            return text.casefold().encode().translate(_ASCII_SPACING).decode()
         spaced = text.translate(_SPACING)
-        return _fold(text).translate(_SPACING).replace("^", "") if "^" in spaced else spaced
+        if "^" in spaced:  # Some characters may join, so fold the text as a whole first.
+            return _fold(text).translate(_SPACING).replace("^", "")
+        return spaced
 
     # ---- Learning: samples of one class and weight are counted together, a column at a time
 
@@ -3690,10 +3749,19 @@ if not _MICROPYTHON:
             return False
         return set(map(type, X)) <= {str, list, dict} and set(map(type, y)) <= {str, int}
 
+    def _chunks(samples: "Iterable[Sample]") -> "Iterator[list[Sample]]":
+        """Yield a list whole, or a stream a little at a time."""
+        if isinstance(samples, list):
+            yield samples
+            return
+        stream = iter(samples)
+        for first in stream:
+            yield [first, *islice(stream, _CHUNK - 1)]
+
     def _count_in_groups(tally: _Tally, samples: "Iterable[Sample]", batch: _Tally) -> None:
+        """Do what tally.count_each does."""
         spellings: dict[Word, Label] = {}
-        chunks = iter(lambda: list(islice(samples, _CHUNK)), [])
-        for chunk in [samples] if isinstance(samples, list) else chunks:
+        for chunk in _chunks(samples):
             groups = defaultdict(list)
             for _, x, y, weight in chunk:
                 groups[y, weight].append(x)
@@ -3701,160 +3769,509 @@ if not _MICROPYTHON:
                 for (y, weight), xs in groups.items():
                     _count_group(tally, xs, tally.label(y, spellings), weight, batch)
             except _FAULTS:
-                tally.count_each(chunk, batch)  # This names the sample and the column.
+                tally.count_each(chunk, batch)  # This fails too, but names the sample and column.
                 raise
 
     def _count_group(
-        tally: _Tally, xs: "Sequence[Any]", y: "Label", weight: float, batch: _Tally
+        tally: _Tally, xs: "Sequence[object]", y: "Label", weight: float, batch: _Tally
     ) -> None:
         batch.samples[y] = batch.samples.get(y, 0) + len(xs) * weight
-        table = [xs] if tally.is_word_model else zip(*map(tally.cells, xs, repeat(True)))
-        for column, counted, cells in zip(tally.columns, batch.columns, table):
-            if isinstance(column, _WordColumn):
-                _count_texts(column, counted, cells, y, weight)
-            elif isinstance(column, (_GaussianColumn, _BinnedColumn)):
-                _count_numbers(counted.likelihood, cells, y, weight)
-            else:
-                for cell, n in Counter(cells).items():
-                    category = column.read_to_learn(cell)
-                    if category is not None:
-                        counted.likelihood.learn(category, y, n * weight)
+        by_column: Iterable[Sequence[object]] = [xs]
+        if not tally.is_word_model:
+            by_column = zip(*[tally.cells(x, True) for x in xs])
+        for column, cells, into in zip(tally.columns, by_column, batch.columns):
+            _SHORTCUTS[type(column)].count(column, cells, y, weight, into)
 
-    def _count_texts(
-        column: _WordColumn, batch: "Any", cells: "Sequence[Any]", y: "Label", weight: float
+    def _count_words_together(
+        column: _WordColumn, cells: "Sequence[Any]", y: "Label", weight: float, batch: _WordColumn
     ) -> None:
-        once_each = isinstance(column.likelihood, Bernoulli)
-        if column.settings["features"] == "words" and not once_each and _all_strings(cells):
-            texts = sorted(cells, key=str.isascii)
+        """Learn many texts as one long text, which is all the same to a multinomial."""
+        if column.settings["features"] == "words" and _all_strings(cells):
+            texts = sorted(cells, key=str.isascii)  # One accent would slow all that it joined.
             cells = [" ".join(texts[i : i + _JOINED]) for i in range(0, len(texts), _JOINED)]
         bag: Any = Counter()
-        present = 0
+        for cell in cells:
+            bag.update(column.words_to_count(cell, batch))
+        batch.likelihood.learn(column.admitted(bag), y, weight)
+
+    def _count_presences(
+        column: _WordColumn,
+        cells: "Sequence[object]",
+        y: "Label",
+        weight: float,
+        batch: _WordColumn,
+    ) -> None:
+        """Sum what a Bernoulli observes in each text: a count of 1 for each of some words."""
+        counts: Any = Counter()
+        total: float = 0
         for cell in cells:
             words = column.words_to_count(cell, batch)
             if words is not None:
-                bag.update(set(words) if once_each else words)
-                present += 1
-        bag = column.admitted(bag)
-        batch.likelihood.add(bag, present if once_each else sum(bag.values()), y, weight)
+                present, out_of = column.likelihood.observe(_as_bag(words))
+                counts.update(present.keys())
+                total += out_of
+        batch.likelihood.add(column.admitted(counts), total, y, weight)
 
-    def _count_numbers(
-        likelihood: "Any", cells: "Sequence[Any]", y: "Label", weight: float
+    def _count_equal_cells(
+        column: _Column, cells: "Sequence[object]", y: "Label", weight: float, batch: _Column
     ) -> None:
-        xs = _floats(cells) or [x for x in map(_number, cells) if x is not None]
-        n = len(xs)
-        if hasattr(likelihood, "bins"):
-            likelihood.add(Counter(map(bisect_left, repeat(likelihood.bins), xs)), n, y, weight)
-        elif xs:
-            values = set(xs[: _FEW + 1])
-            if len(values) <= _FEW:
-                values = set(xs)
-            mean = fsum(xs) / n if len(values) > 1 else xs[0]  # A constant must not seem to vary.
-            group = _Moments(n * weight, mean, (dist(xs, (mean,) * n) / n**0.5) ** 2, values)
-            likelihood.moments[y] = likelihood.moments.get(y, _NO_NUMBERS) + group
+        """Learn k equal cells as one cell of k times the weight."""
+        for cell, k in Counter(cells).items():
+            column.count(cell, y, k * weight, batch)
 
-    def _floats(cells: "Iterable[Any]") -> "Sequence[float]":
-        """Return cells as numbers, or nothing if one is missing, bad or too large."""
+    def _count_bins(
+        column: _Column, cells: "Sequence[object]", y: "Label", weight: float, batch: _Column
+    ) -> None:
+        """Learn the k numbers that fall in a bin as its top, with k times the weight."""
+        tops = _tops_of_bins(column)
+        for i, k in Counter(map(bisect_left, repeat(tops), _present_numbers(cells))).items():
+            batch.likelihood.learn(tops[i], y, k * weight)
+
+    def _tops_of_bins(column: _Column) -> "list[float]":
+        return [*column.settings["bins"], _INFINITY]
+
+    def _count_moments(
+        column: _Column,
+        cells: "Sequence[object]",
+        y: "Label",
+        weight: float,
+        batch: _GaussianColumn,
+    ) -> None:
+        """Pool many numbers as one group."""
+        xs = _present_numbers(cells)
+        if not xs:
+            return
+        n = len(xs)
+        values = set(xs[: _FEW + 1])  # If these are already too many, the rest need not be seen.
+        if len(values) <= _FEW:
+            values = set(xs)
+        mean = fsum(xs) / n if len(values) > 1 else xs[0]  # A constant must not seem to vary.
+        variance = (dist(xs, (mean,) * n) / n**0.5) ** 2  # dist is the root of Σ(x − μ)².
+        moments = batch.likelihood.moments
+        moments[y] = moments.get(y, _NO_NUMBERS) + _Moments(n * weight, mean, variance, values)
+
+    def _present_numbers(cells: "Sequence[object]") -> "Sequence[float]":
+        return _plain_numbers(cells) or [x for x in map(_number, cells) if x is not None]
+
+    def _plain_numbers(cells: "Sequence[Any]") -> "Sequence[float] | None":
+        """Return cells as numbers, or None if one is missing, bad or too large."""
         try:
             xs = tuple(map(float, cells))
         except _FAULTS:
-            return ()
-        return xs if hypot(*xs) <= _LIMIT else ()
+            return None
+        return xs if hypot(*xs) <= _LIMIT else None  # A NaN fails this too.
+
+    # ---- Learning and predicting by turns: a Bernoulli keeps its histograms
+
+    class _QuickBernoulli(Bernoulli):
+        """A Bernoulli that need not recount its whole vocabulary after each change.
+
+        For each class, it keeps how many words have each count. Words that are about to change
+        are taken out of that, and are put back, with their new counts, when it is next needed.
+        """
+
+        def __init__(self, *arguments: "Any", **settings: "Any") -> None:
+            super().__init__(*arguments, **settings)
+            self.kept: dict[Label, tuple[Counter[float], set[Word]]] = {}  # with those taken out
+
+        def take_out(self, words: "Iterable[Word]", y: "Label") -> None:
+            """Take out of class y's histogram the words whose counts are about to change."""
+            if y not in self.kept:
+                return
+            histogram, taken_out = self.kept.pop(y)  # If this is cut short, y is just recounted.
+            counts = self.counts.get(y, {})
+            for w in words:
+                if w in counts and w not in taken_out:
+                    histogram[counts[w]] -= 1
+                taken_out.add(w)
+            self.kept[y] = (histogram, taken_out)
+
+        def histogram(self, words: "Iterable[Word]", y: "Label") -> "dict[float, float]":
+            if words is not self.vocabulary:
+                return super().histogram(words, y)
+            counts = self.counts.get(y, {})
+            histogram, taken_out = self.kept.get(y) or (Counter(counts.values()), set())
+            if taken_out:
+                histogram = histogram + Counter([counts[w] for w in taken_out if w in counts])
+            self.kept[y] = (histogram, set())
+            whole: dict[float, float] = dict(histogram)
+            never_shown = len(self.vocabulary) - len(counts)
+            if never_shown:
+                whole[0] = whole.get(0, 0) + never_shown
+            return whole
 
     # ---- Scoring: ask the likelihoods once about each word, category or bell, and add the answers
     #
-    # Scores are counted in whole units. A word's terms for all the classes then fit in one big int,
-    # a lane of 64 bits each, so one sum() scores a text for every class. A last lane counts terms.
+    # A word has a term for each class. Rounded to whole units, those fit side by side in one big
+    # int, each in a lane of its own, and a last lane counts the terms. Adding two such ints adds
+    # every lane at once, so one sum() scores a text for all the classes. Say that a lane had three
+    # decimal digits, that the unit were 0.1, and that terms were positive:
+    #
+    #                ham   spam       terms  spam  ham
+    #     "win"      0.4    2.1         001   021  004
+    #     "lunch"    1.9    0.3       + 001   003  019
+    #                                 = 002   024  023      2 terms: spam has 2.4, and ham 2.3
+    #
+    # A real lane has 64 bits. A negative one borrows 1 from its neighbour, which unpack repays.
 
     _UNIT = 2.0**-42
-    _COUNT_UNIT = 2.0**-32
+    _COUNT_UNIT = 2.0**-32  # of the last lane. It is not 1, as a word's count may be a fraction.
     _LANES_TIE = 16  # units, which may be only rounding error
-    _MOST_WORDS = 30_000  # Within these four limits, a lane cannot overflow.
-    _MOST_TERMS = 1e9
-    _LARGEST_TERM = 32
-    _LARGEST_SUM = 130_000
+    _LANE_HOLDS = 2**63 * _UNIT  # about two million
+    _LARGEST_TERM = 32  # A word less likely than e⁻³² goes to the plain code.
+    _MOST_TERMS = 1e9  # that the last lane holds
     _CACHE_SIZE = 2_000_000  # the most lanes that a column keeps: some tens of MB
     _look_up: "Callable[[Any, Any], int]" = dict.__getitem__
+
+    class _Unusual(ValueError):
+        """The scorer cannot be sure of this, so the plain code must take over."""
+
+    class _Packing:
+        """How a term for each class, and a number of terms, become one int."""
+
+        def __init__(self, tally: _Tally) -> None:
+            self.labels = tally.classes()
+            self.unit = _UNIT * max(tally.all_weights())  # so that a weighted term fits as well
+            # Each column of words has a share of the lanes' room. The rest share one more.
+            self.room = _LANE_HOLDS / (len(tally.word_columns) + 1)
+            lanes = len(self.labels) + 1
+            self.layout = Struct(f"<{lanes}q")
+            self.sign_bits = sum([1 << (64 * k + 63) for k in range(lanes)])
+
+        def in_units(self, term: float, weight: float, largest: float) -> int:
+            """Return a weighted term in units, unless it is so large that a lane might overflow."""
+            if not abs(term) <= largest:
+                raise _Unusual
+            return round(weight * term / self.unit)
+
+        def pack(self, lanes: "Sequence[int]", terms: float) -> int:
+            """Return Σ lane_k × 2^(64k), with the number of terms as a last lane."""
+            if terms > _MOST_TERMS:
+                raise _Unusual
+            side_by_side = self.layout.pack(*lanes, round(terms / _COUNT_UNIT))
+            # Flipping a lane's sign bit adds 2⁶³ to what it stands for, which is then taken off.
+            return (int.from_bytes(side_by_side, "little") ^ self.sign_bits) - self.sign_bits
+
+        def unpack(self, total: int) -> "Sequence[int]":
+            """Return the lanes of a sum of what pack gave, the last one included."""
+            side_by_side = (total + self.sign_bits) ^ self.sign_bits
+            return self.layout.unpack(side_by_side.to_bytes(self.layout.size, "little"))
+
+    class _Lead(_Packing):
+        """For two classes whose scores need only compare: the first one's lead, in a small int."""
+
+        def pack(self, lanes: "Sequence[int]", terms: float) -> int:
+            return lanes[0] - lanes[1]
+
+        def unpack(self, total: int) -> "Sequence[int]":
+            return total, 0, 0
+
+    class _Terms(dict["Any", int]):
+        """What each word, category or bin of a column adds to the lanes, filled in on demand.
+
+        A word's term in a class depends only on its count there, so words share the work.
+        """
+
+        terms_a_word = 1
+
+        def __init__(self, packing: _Packing, column: _CountColumn, weight: float) -> None:
+            self.packing = packing
+            self.column = column
+            self.weight = weight
+            self.likelihood = column.likelihood
+            self.vocabulary = column.likelihood.vocabulary
+            self.counts = [column.likelihood.counts.get(y, {}) for y in packing.labels]
+            self.by_count: list[dict[object, int]] = [
+                {} for _ in packing.labels
+            ]  # each class's lane
+            self.by_counts: dict[
+                object, int
+            ] = {}  # all the lanes, by the counts in all the classes
+            self.of_unseen: int | None = None
+
+        def term(self, w: "Any", y: "Label") -> float:
+            """Ask the likelihood what w adds to class y's score."""
+            return self.likelihood.log_likelihood(w, y)
+
+        def what_decides(self, w: "Word") -> "tuple[object, ...]":
+            """Return, for each class, what decides a known word's term there."""
+            return tuple(map(dict.get, self.counts, repeat(w)))
+
+        def lane(self, w: "Word", y: "Label") -> int:
+            return self.packing.in_units(self.term(w, y), self.weight, _LARGEST_TERM)
+
+        def __missing__(self, w: "Any") -> int:
+            if w not in self.vocabulary:  # New words have no end, so they are not kept.
+                if self.of_unseen is None:
+                    self.of_unseen = self.pack_unseen(w)
+                return self.of_unseen
+            if not self.likelihood.has_vote(w):
+                return 0
+            counts = self.what_decides(w)
+            packed = self.by_counts.get(counts)
+            if packed is None:
+                packed = self.pack_known(w, counts)
+                if len(self.by_counts) * len(counts) > _CACHE_SIZE:
+                    return packed  # It is full, most likely of the commonest words.
+                self.by_counts[counts] = packed
+            self[w] = packed
+            return packed
+
+        def pack_unseen(self, w: "Word") -> int:
+            if not self.likelihood.has_vote(w):
+                return 0
+            return self.packing.pack(
+                [self.lane(w, y) for y in self.packing.labels], self.terms_a_word
+            )
+
+        def pack_known(self, w: "Word", counts: "Sequence[object]") -> int:
+            lanes: list[Any] = list(map(dict.get, self.by_count, counts))
+            if None in lanes:
+                for k, y in enumerate(self.packing.labels):
+                    if lanes[k] is None:
+                        lanes[k] = self.by_count[k][counts[k]] = self.lane(w, y)
+            return self.packing.pack(lanes, self.terms_a_word)
+
+    class _CategoryTerms(_Terms):
+        """Its keys are cells as they come, so most need no reading."""
+
+        def __missing__(self, cell: object) -> int:
+            category = self.column.read(cell)
+            if category is None:
+                return 0
+            if category in self:
+                return self[category]
+            return super().__missing__(category)
+
+    class _BinTerms(_Terms):
+        """Its keys are the numbers of the bins."""
+
+        def __init__(self, packing: _Packing, column: _CountColumn, weight: float) -> None:
+            super().__init__(packing, column, weight)
+            self.tops = _tops_of_bins(column)
+
+        def term(self, w: int, y: "Label") -> float:
+            return self.likelihood.log_likelihood(self.tops[w], y)
+
+    class _MultinomialTerms(_Terms):
+        """A text's score is the sum of a term for each time that each word occurs."""
+
+        def __init__(self, packing: _Packing, column: _WordColumn, weight: float) -> None:
+            super().__init__(packing, column, weight)
+            self.words_to_score = column.words_to_score
+            self.takes_text = column.form == "text"
+            self.split = _FEATURES[column.settings["features"]]
+            self.most_words = packing.room / _LARGEST_TERM
+
+        def term(self, w: "Word", y: "Label") -> float:
+            return self.likelihood.log_likelihood({w: 1}, y)
+
+        def total(self, cell: object) -> int:
+            words: Words | None
+            if type(cell) is str and self.takes_text:
+                words = self.split(cell)
+            else:
+                words = self.words_to_score(_rereadable(cell))
+                if not words:
+                    return 0
+                if isinstance(words, dict):
+                    return self.total_of_bag(words)
+            if len(words) > self.most_words:
+                raise _Unusual
+            return sum(map(self.__getitem__, words))
+
+        def total_of_bag(self, bag: "dict[Word, Any]") -> int:
+            length = sum(bag.values())
+            if length > self.most_words:
+                raise _Unusual
+            packed = map(self.__getitem__, bag)
+            if isinstance(length, int):
+                return sum(map(mul, packed, bag.values()))
+            # A fraction would spill one lane into the next, so each lane is summed apart.
+            by_lane = zip(*map(self.packing.unpack, packed))
+            *lanes, terms = [round(sum(map(mul, lane, bag.values()))) for lane in by_lane]
+            return self.packing.pack(lanes, terms * _COUNT_UNIT)
+
+    class _ComplementTerms(_MultinomialTerms):
+        def what_decides(self, w: "Word") -> "tuple[object, ...]":
+            """Return the word's count outside each class."""
+            inside = map(dict.get, self.counts, repeat(w), repeat(0))
+            return tuple(map(sub, repeat(self.vocabulary[w]), inside))
+
+    class _BernoulliTerms(_MultinomialTerms):
+        """A text's score is that of an empty text, plus a term for each word that it holds."""
+
+        terms_a_word = 0  # The empty text has them all.
+
+        def __init__(self, packing: _Packing, column: _BernoulliColumn, weight: float) -> None:
+            super().__init__(packing, column, weight)
+            self.empty = {y: self.likelihood.log_likelihood({}, y) for y in packing.labels}
+            # The empty text has half of the column's room, and the words have the other half.
+            lanes = [
+                packing.in_units(term, weight, packing.room / 2) for term in self.empty.values()
+            ]
+            self.most_words /= 2
+            self.of_empty_text = packing.pack(lanes, column.terms or 0)
+
+        def term(self, w: "Word", y: "Label") -> float:
+            return super().term(w, y) - self.empty[y]
+
+        def total(self, cell: object) -> int:
+            words = self.words_to_score(_rereadable(cell))
+            if words is None:
+                return 0
+            present = set(words)
+            if len(present) > self.most_words:
+                raise _Unusual
+            return sum(map(self.__getitem__, present), self.of_empty_text)
+
+    def _rereadable(x: object) -> object:
+        """Refuse an iterator. If the plain code had to take over, it would find nothing left."""
+        if hasattr(x, "__next__"):
+            raise _Unusual
+        return x
+
+    class _Bell:
+        """A Gaussian's terms, as a parabola for each class: peak − (steepness × (x − μ))²."""
+
+        def __init__(self, packing: _Packing, column: _GaussianColumn, weight: float) -> None:
+            self.means = []
+            self.peaks = []
+            self.steepnesses = []
+            for y in packing.labels:  # Its heights at μ and at μ + σ are enough to draw it.
+                mu, sigma2 = column.likelihood.bell(y)
+                aside = mu + (sigma2**0.5 or 1)
+                peak = weight * column.likelihood.log_likelihood(mu, y)
+                drop = peak - weight * column.likelihood.log_likelihood(aside, y)
+                self.means.append(mu)
+                self.peaks.append(peak)
+                self.steepnesses.append(drop**0.5 / (aside - mu))
+            self.terms = column.count_terms(0)
+
+    class _Group:
+        """Some of a row's columns, which are scored together."""
+
+        def __init__(self, packing: _Packing, by_position: "dict[int, Any]") -> None:
+            self.packing = packing
+            self.terms = list(by_position.values())
+            self.positions = list(by_position)
+
+        def own(self, cells: "Sequence[object]") -> "Sequence[Any]":
+            """Return the group's own cells, of a row's."""
+            if len(cells) == len(self.positions):
+                return cells
+            return [cells[j] for j in self.positions]
+
+        def total(self, cells: "Sequence[object]") -> int:
+            """Return what the group's cells add to the lanes."""
+            raise NotImplementedError
+
+    class _Texts(_Group):
+        def total(self, cells: "Sequence[object]") -> int:
+            return sum([terms.total(cell) for terms, cell in zip(self.terms, self.own(cells))])
+
+    class _Categories(_Group):
+        def total(self, cells: "Sequence[object]") -> int:
+            return sum(map(_look_up, self.terms, self.own(cells)))
+
+    class _Bins(_Group):
+        def __init__(self, packing: _Packing, by_position: "dict[int, _BinTerms]") -> None:
+            super().__init__(packing, by_position)
+            self.tops = [terms.tops for terms in self.terms]
+
+        def total(self, cells: "Sequence[object]") -> int:
+            own = self.own(cells)
+            xs = _plain_numbers(own)
+            if xs:
+                return sum(map(_look_up, self.terms, map(bisect_left, self.tops, xs)))
+            total: int = 0
+            for terms, x in zip(self.terms, map(_number, own)):
+                if x is not None:
+                    total += terms[bisect_left(terms.tops, x)]
+            return total
+
+    class _Bells(_Group):
+        """A narrow bell would overflow a lane, so these are added once the lanes are unpacked."""
+
+        def __init__(self, packing: _Packing, by_position: "dict[int, _Bell]") -> None:
+            super().__init__(packing, by_position)
+            bells = list(by_position.values())
+            self.peaks = list(map(sum, zip(*[bell.peaks for bell in bells])))  # each by class
+            self.means = list(zip(*[bell.means for bell in bells]))
+            self.steepnesses = list(zip(*[bell.steepnesses for bell in bells]))
+            self.votes = packing.pack([0] * len(self.peaks), sum([bell.terms for bell in bells]))
+
+        def total(self, cells: "Sequence[object]") -> int:
+            return self.votes
+
+        def add_to(self, lanes: "list[int]", cells: "Sequence[object]") -> None:
+            xs = _plain_numbers(self.own(cells))
+            if not xs:
+                raise _Unusual  # With one missing, the sums of the peaks are of no use.
+            unit = self.packing.unit
+            for k, peak in enumerate(self.peaks):
+                drop = hypot(*map(mul, map(sub, xs, self.means[k]), self.steepnesses[k])) ** 2
+                lanes[k] += round((peak - drop) / unit)
 
     class _Scorer:
         """A tally's guess and scored, for as long as its counts and settings stay the same."""
 
-        def __init__(self, tally: _Tally, absolute: bool) -> None:
+        def __init__(self, tally: _Tally, is_lead_enough: bool) -> None:
             self.tally = tally
-            self.absolute = absolute
             self.labels = tally.classes()
-            classes = len(self.labels)
-            self.layout = Struct(f"<{classes + 1}q")
-            # With every lane half full, a negative one does not borrow from the next.
-            self.halves = int.from_bytes(b"\0\0\0\0\0\0\0\x80" * (classes + 1), "little")
-            columns = tally.columns
-            weights = tally.all_weights()
-            self.weight_of = dict(zip(tally.names, weights[1:]))
-            self.heaviest = max(weights)
-            self.unit = _UNIT * self.heaviest
-            self.is_category = [type(column) is _CategoryColumn for column in columns]
-            self.is_binned = [column.settings.get("bins") is not None for column in columns]
-            self.is_bell = [isinstance(column.likelihood, Gaussian) for column in columns]
-            self.texts = [(columns.index(each), _Lanes(self, each)) for each in tally.word_columns]
-            self.categories = [_Lanes(self, each) for each in compress(columns, self.is_category)]
-            self.binned = [_Lanes(self, each) for each in compress(columns, self.is_binned)]
-            self.plain_width = (
-                len(columns) if tally.is_positional and all(self.is_category) else None
-            )
-            gaussians = list(compress(columns, self.is_bell))
-            self.parabolas = [
-                _parabola(gaussians, self.weight_of, y) for y in self.labels if gaussians
-            ]
-            bells = sum([column.count_terms(0) for column in gaussians])
-            self.start = self.pack(tally.prior_scores(), bells)
+            self.packing = packing = _Lead(tally) if is_lead_enough else _Packing(tally)
+            members: dict[type[_Group], dict[int, object]] = defaultdict(dict)
+            _, *weights = tally.all_weights()
+            for j, (column, weight) in enumerate(zip(tally.columns, weights)):
+                shortcut = _SHORTCUTS[type(column)]
+                members[shortcut.group][j] = shortcut.terms(packing, column, weight)
+            self.groups = [group(packing, by_position) for group, by_position in members.items()]
+            self.bells = next((group for group in self.groups if isinstance(group, _Bells)), None)
+
+            room = packing.room - _LARGEST_TERM * len(tally.columns)  # what the categories leave
+            priors = [packing.in_units(score, 1, room) for score in tally.prior_scores()]
+            self.start = packing.pack(priors, 0)
             # Each class starts a little ahead of the next, so that a tie goes to the first.
-            lags = [k * _LANES_TIE * self.unit for k in range(classes)]
-            self.head_start = self.start - self.pack(lags, 0)
-            self.has_one_lane = classes == 2 and not (absolute or gaussians)
-            self.total = self.texts[0][1].of_text if tally.names == [None] else self.of_row
+            lags = [k * _LANES_TIE for k in range(len(self.labels))]
+            self.head_start = self.start - packing.pack(lags, 0)
 
-        def pack(self, terms: "list[float]", n: float, largest: float = _LARGEST_SUM) -> int:
-            """Return a term for each class, and a number of terms, as one int."""
-            if max(map(abs, terms)) > largest * self.heaviest or n > _MOST_TERMS:
-                raise OverflowError
-            # Less the last class's term, two classes need one small int, which is quicker to add.
-            last, n = (0, n) if self.absolute else (terms[-1], 0)
-            lanes = [round((term - last) / self.unit) for term in terms]
-            packed = int.from_bytes(self.layout.pack(*lanes, round(n / _COUNT_UNIT)), "little")
-            return (packed ^ self.halves) - self.halves
+            # The commonest models skip some steps.
+            self.needs_no_lanes = is_lead_enough and not self.bells
+            self.total: Callable[[Any], int] = self.total_of_row
+            if tally.is_word_model:
+                self.total = self.groups[0].terms[0].total
+            elif tally.is_positional and list(members) == [_Categories]:
+                self.total = self.total_of_categories
+                self.categories = self.groups[0].terms
 
-        def split(self, total: int) -> "Sequence[int]":
-            packed = (total + self.halves) ^ self.halves
-            return self.layout.unpack(packed.to_bytes(self.layout.size, "little"))
-
-        def of_row(self, x: object) -> int:
-            if type(x) is list and len(x) == self.plain_width:
-                return sum(map(_look_up, self.categories, x))
-            cells = self.tally.cells(_rereadable(x))
-            total = sum(map(_look_up, self.categories, compress(cells, self.is_category)))
-            for j, lanes in self.texts:
-                total += lanes.of_text(cells[j])
-            binned = tuple(compress(cells, self.is_binned))
-            for lanes, number in zip(self.binned, _floats(binned) or map(_number, binned)):
-                if number is not None:
-                    total += _look_up(lanes, bisect_left(lanes.tops, number))
+        def total_of_cells(self, cells: "Sequence[object]") -> int:
+            total = 0
+            for group in self.groups:
+                total += group.total(cells)
             return total
 
-        def lanes(self, x: object, start: int) -> "list[int]":
+        def total_of_row(self, x: object) -> int:
+            return self.total_of_cells(self.tally.cells(_rereadable(x)))
+
+        def total_of_categories(self, x: object) -> int:
+            if type(x) is list and len(x) == len(self.categories):
+                return sum(map(_look_up, self.categories, x))
+            return self.total_of_row(x)
+
+        def lanes(self, x: object, start: int) -> "Sequence[int]":
             """Return a sample's score for each class and its number of terms, all in units."""
-            lanes = list(self.split(start + self.total(x)))
-            if self.parabolas:  # A narrow bell would overflow a lane, so these are added last.
-                xs = _floats(compress(self.tally.cells(x), self.is_bell))
-                if not xs:
-                    raise TypeError  # With one missing, the parabolas are of no use.
-                for k, (peak, means, scales) in enumerate(self.parabolas):
-                    drop = hypot(*map(mul, map(sub, xs, means), scales)) ** 2
-                    lanes[k] += round((peak - drop) / self.unit)
+            if not self.bells:
+                return self.packing.unpack(start + self.total(x))
+            cells = self.tally.cells(_rereadable(x))
+            lanes = list(self.packing.unpack(start + self.total_of_cells(cells)))
+            self.bells.add_to(lanes, cells)
             return lanes
 
         def guess(self, x: object) -> "Any":
             try:
-                if self.has_one_lane:
-                    return self.labels[self.head_start + self.total(x) < 0]
+                if self.needs_no_lanes:
+                    lead = self.head_start + self.total(x)
+                    return self.labels[0 if lead >= 0 else 1]
                 lanes = self.lanes(x, self.head_start)
             except _FAULTS:
                 return self.tally.guess(x)
@@ -3862,115 +4279,84 @@ if not _MICROPYTHON:
 
         def scored(self, x: object) -> "Scored":
             try:
-                *lanes, n = self.lanes(x, self.start)
+                *lanes, terms = self.lanes(x, self.start)
             except _FAULTS:
                 return self.tally.scored(x)
             top = max(lanes)
-            least = top - _LANES_TIE
-            return [(lane if lane < least else top) * self.unit for lane in lanes], n * _COUNT_UNIT
+            tied = top - _LANES_TIE  # As in _settle_ties, a lane this high is as good as the top.
+            unit = self.packing.unit
+            return [(top if lane >= tied else lane) * unit for lane in lanes], terms * _COUNT_UNIT
 
-    def _rereadable(x: object) -> object:
-        if hasattr(x, "__next__"):
-            raise TypeError  # If the plain code had to take over, it would find nothing left.
-        return x
+    def _best_scorer(tally: _Tally, is_lead_enough: bool) -> "_Tally | _Scorer":
+        """Return a quick scorer if the tally can have one, and otherwise the tally itself."""
+        if tally.has_shortcuts():
+            with suppress(*_FAULTS):  # A prior or a variance may be 0.
+                return _Scorer(tally, is_lead_enough)
+        return tally
 
-    def _parabola(
-        columns: "list[_Column]", weight_of: "dict[Name, float]", y: "Label"
-    ) -> "tuple[float, list[float], list[float]]":
-        """Return the height, the place and the steepness of class y's bells.
+    # ---- Which columns take the shortcuts
 
-        A bell's log is a parabola, so its values at μ and at μ + σ are enough to draw it.
-        """
-        peak = 0.0
-        means = []
-        scales = []
-        for column in columns:
-            mu, sigma2 = column.likelihood.bell(y)
-            aside = mu + (sigma2**0.5 or 1)
-            height = column.likelihood.log_likelihood(mu, y)
-            drop = height - column.likelihood.log_likelihood(aside, y)
-            peak += weight_of[column.name] * height
-            means.append(mu)
-            scales.append((weight_of[column.name] * drop) ** 0.5 / (aside - mu))
-        return peak, means, scales
+    class _Shortcut:
+        """How a kind of column is counted and scored quickly, and an example to try that on."""
 
-    class _Lanes(dict["Any", int]):
-        """What each word, category or bin of a column adds to the lanes, filled in on demand."""
+        def __init__(
+            self,
+            count: "Callable[..., None]",
+            terms: "Callable[..., object]",
+            group: "type[_Group]",
+            example: "tuple[Data, Sequence[object]]",
+        ) -> None:
+            self.count = count
+            self.terms = terms
+            self.group = group
+            self.example = example
 
-        def __init__(self, scorer: _Scorer, column: "Any") -> None:
-            self.scorer = scorer
-            self.column = column
-            learnt = column.likelihood
-            self.tops = (column.settings.get("bins") or []) + [_INFINITY]  # of the bins
-            self.once_each = isinstance(learnt, Bernoulli)
-            self.counts = [learnt.counts.get(y, {}) for y in scorer.labels]
-            is_plain_text = getattr(column, "form", "") == "text" and not self.once_each
-            self.features = is_plain_text and _FEATURES[column.settings["features"]]
-            self.most_words = _MOST_WORDS // len(scorer.tally.columns)
-            # A term depends only on counts, so words whose counts agree share the work.
-            self.by_counts: dict[object, int] = {}
-            self.by_class: dict[object, float] = {}
-            self.empty = [
-                learnt.log_likelihood({}, y) if self.once_each else 0 for y in scorer.labels
-            ]
-            self.weight = scorer.weight_of[column.name]
-            self.start = scorer.pack(
-                [self.weight * each for each in self.empty], getattr(column, "terms", 0) or 0
-            )
+    # An example is some settings to use in place of the model's own, and the cells of two classes.
+    _TEXTS = ({"alpha": 1}, ["a b b c", "a d", "b " * 300 + "e", "A, a d!", "f", "g", "new"])
+    _LETTERS = ({"alpha": 1}, ["a", "a", "b", "a", "b", "c", "new"])
+    _NUMBERS = [-900, 0, 0.5, 1, 1, 7, 3, 2, 2.5, 4000, 30, 5, 9]
+    _SHORTCUTS: "dict[type[_Column], _Shortcut]" = {
+        _MultinomialColumn: _Shortcut(_count_words_together, _MultinomialTerms, _Texts, _TEXTS),
+        _ComplementColumn: _Shortcut(_count_words_together, _ComplementTerms, _Texts, _TEXTS),
+        _BernoulliColumn: _Shortcut(_count_presences, _BernoulliTerms, _Texts, _TEXTS),
+        _CategoryColumn: _Shortcut(_count_equal_cells, _CategoryTerms, _Categories, _LETTERS),
+        _BinnedColumn: _Shortcut(
+            _count_bins, _BinTerms, _Bins, ({"alpha": 1, "bins": [1, 3]}, _NUMBERS)
+        ),
+        _GaussianColumn: _Shortcut(_count_moments, _Bell, _Bells, ({"var_smoothing": 0}, _NUMBERS)),
+    }
 
-        def __missing__(self, key: "Any") -> int:
-            column = self.column
-            learnt = column.likelihood
-            w = column.read(key) if type(column) is _CategoryColumn else key
-            if w is None or not learnt.has_vote(w):
-                return 0
-            n_w = learnt.vocabulary.get(w)
-            # Besides its count in a class, a word's term depends on whether it is known at all
-            # or, in a complement, on its count in the others.
-            elsewhere = n_w if isinstance(learnt, Complement) else n_w is None
-            counts = tuple(map(dict.get, self.counts, repeat(w)))
-            lanes = self.by_counts.get((elsewhere, counts))
-            if lanes is None:
-                lanes = self.by_counts[elsewhere, counts] = self.ask(w, elsewhere, counts)
-            if len(self) * len(counts) > _CACHE_SIZE:
-                self.clear()
-                self.by_counts = {}
-            if n_w is not None:
-                self[key] = lanes
-            return lanes
+    def _has_shortcut(column: _Column) -> bool:
+        """Say whether a column is of a listed kind, and its shortcuts agree with its formulas."""
+        if type(column) not in _SHORTCUTS:
+            return False
+        example_settings, _ = _SHORTCUTS[type(column)].example
+        settings = dict(column.settings, priors=None, **example_settings)
+        formulas = type(column.likelihood)
+        methods = (formulas.learn, formulas.log_likelihood)  # Replacing one calls for a new trial.
+        column_class: type = type(column)
+        return _passes_trial(column_class, json.dumps(settings), methods)
 
-        def ask(self, w: "Any", elsewhere: object, counts: "Sequence[object]") -> int:
-            """Ask the likelihood for those of w's terms that no other has had."""
-            value = self.tops[w] if type(self.column) is _BinnedColumn else w
-            if isinstance(self.column, _WordColumn):
-                value = {w: 1}
-            keys = list(zip(self.scorer.labels, counts, repeat(elsewhere)))
-            terms: list[Any] = list(map(self.by_class.get, keys))
-            for k, y in enumerate(self.scorer.labels):
-                if terms[k] is None:
-                    term = self.column.likelihood.log_likelihood(value, y) - self.empty[k]
-                    terms[k] = self.by_class[keys[k]] = self.weight * term
-            return self.scorer.pack(terms, not self.once_each, _LARGEST_TERM)
-
-        def of_text(self, cell: object) -> int:
-            words: Any
-            if type(cell) is str and self.features:
-                words = self.features(cell)
-            else:
-                words = self.column.words_to_score(_rereadable(cell))
-                if words is None:
-                    return 0
-                if self.once_each:
-                    words = set(words)
-                elif words and type(words) is dict:  # Counts may be fractions, which lanes are not.
-                    by_lane = zip(*map(self.scorer.split, map(self.__getitem__, words)))
-                    *sums, n = [sum(map(mul, lane, words.values())) for lane in by_lane]
-                    return self.scorer.pack(
-                        [each * self.scorer.unit for each in sums], n * _COUNT_UNIT
-                    )
-            if len(words) > self.most_words:
-                raise OverflowError
-            return sum(map(self.__getitem__, words), self.start)
+    @lru_cache
+    def _passes_trial(column_class: "type[_Column]", settings_json: str, methods: object) -> bool:
+        """Learn all but the last cell of an example both ways, and compare the scores of each."""
+        settings = json.loads(settings_json)
+        rows = [[cell] for cell in _SHORTCUTS[column_class].example[1]]
+        samples: list[Sample] = [(i, row, i % 2, 2) for i, row in enumerate(rows[:-1])]
+        blank = _Tally(settings, [column_class(0, settings)])
+        plain = blank.blank()
+        quick = blank.blank()
+        try:
+            blank.count_each(samples, plain)
+            _count_in_groups(blank, samples, quick)
+            scorer = _Scorer(quick, is_lead_enough=False)
+            for row in rows:
+                for got, expected in zip(scorer.scored(row)[0], plain.scored(row)[0]):
+                    if not isclose(got, expected, abs_tol=1e-9):
+                        return False
+        except _FAULTS:
+            return False
+        return True
 
 
 # ==== The program =================================================================================

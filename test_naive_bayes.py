@@ -94,6 +94,7 @@ import copy
 import csv
 import datetime
 import doctest
+import inspect
 import io
 import json
 import mailbox
@@ -124,7 +125,7 @@ from unittest import mock
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 import naive_bayes
-from naive_bayes import Complement, ComplementNB, MixedNB, NaiveBayes, tokenize
+from naive_bayes import Complement, ComplementNB, Likelihood, MixedNB, NaiveBayes, tokenize
 
 MODULE = Path(naive_bayes.__file__)
 SOURCE = MODULE.read_text(encoding="utf-8")
@@ -1267,7 +1268,23 @@ CHANGES = {
 }
 
 
-def assert_all_or_nothing(model, change, X, lines=None):
+@pytest.fixture
+def untraced_searches(monkeypatch):
+    """These searches change only a tally that no model holds yet, and run to millions of lines."""
+
+    def untraced(search, *arguments):
+        trace = sys.gettrace()
+        sys.settrace(None)
+        try:
+            return search(*arguments)
+        finally:
+            sys.settrace(trace)
+
+    for name in "_tune", "_best_softness", "_choose_weights":
+        monkeypatch.setattr(naive_bayes, name, partial(untraced, getattr(naive_bayes, name)))
+
+
+def assert_all_or_nothing(model, change, X):
     def fresh():
         twin = copy.deepcopy(model)
         twin.predict(X)  # so that there are caches to go stale
@@ -1276,7 +1293,7 @@ def assert_all_or_nothing(model, change, X, lines=None):
     before, after = state(fresh(), X), state(change(fresh()), X)
     assert not close(before, after)
     outcomes = set()
-    for line in lines or range(1, 10**6):
+    for line in range(1, 10**6):
         twin = fresh()
         error = MemoryError if line % 2 else KeyboardInterrupt
         stopped = stopped_at(line, error, partial(change, twin))
@@ -1288,12 +1305,16 @@ def assert_all_or_nothing(model, change, X, lines=None):
     assert outcomes == {False, True}
 
 
+def applies(make, name):
+    if name.startswith("forget"):
+        return make not in (GaussianNB, mixed)
+    return name != "prune" or make not in (GaussianNB, CategoricalNB)
+
+
 @pytest.mark.parametrize(
-    "make, name",  # Between them, these have every kind of column.
-    [(MultinomialNB, name) for name in CHANGES]
-    + [(mixed, name) for name in ("learn_one of a new class", "partial_fit", "calibrate")]
-    + [(mixed_counts, "forget")],
+    "make, name", [(make, name) for make in SAMPLES for name in CHANGES if applies(make, name)]
 )
+@pytest.mark.usefixtures("untraced_searches")
 def test_a_change_stopped_at_any_line_leaves_the_model_as_before_or_after(make, name):
     X, y = EXAMPLES[make]
     assert_all_or_nothing(fitted(make), lambda m: CHANGES[name](m, X, y, novel(make)), X)
@@ -1304,18 +1325,17 @@ def test_a_columns_first_vector_is_learnt_wholly_or_not_at_all():
     assert_all_or_nothing(model, lambda m: m.learn_one([[0, 1, 0]], 1), [[None]])
 
 
-def test_tuning_changes_settings_and_counts_together():
-    X, y = [f"{'ab'[i % 2]} w{i}" for i in range(50)], [0, 1] * 25
-    model = MultinomialNB(7).fit(X[:2], y[:2])
-
-    def is_stopped(line):
-        return stopped_at(line, MemoryError, partial(copy.copy(model).tune, X, y))
-
-    low, high = 1, 2**18  # The search works on a copy, so find the lines that follow it.
-    while high - low > 16:
-        middle = (low + high) // 2
-        low, high = (middle, high) if is_stopped(middle) else (low, middle)
-    assert_all_or_nothing(model, lambda m: m.tune(X, y), X[:2], range(low - 16, high + 1))
+@pytest.mark.parametrize("make", [MultinomialNB, mixed])
+@pytest.mark.usefixtures("untraced_searches")
+def test_tuning_changes_settings_and_counts_together(make):
+    y = [0, 1] * 25
+    X = [f"{'ab'[i % 2]} w{i}" for i in range(50)]
+    if make is mixed:
+        X = [{"n": i, "c": "pq"[i % 2], "m": text, "b": text} for i, text in enumerate(X)]
+    model = make().fit(X[:2], y[:2])
+    for each in getattr(model, "columns", {"": model}).values():
+        each.alpha = 7
+    assert_all_or_nothing(model, lambda m: m.tune(X, y), X[:2])
 
 
 def test_a_roll_back_that_is_itself_stopped_is_finished_by_the_next_call():
@@ -2657,9 +2677,17 @@ REFUSALS = {
 }
 
 
-@pytest.mark.parametrize("make, case", [(m, case) for m in REFUSALS for case in REFUSALS[m]])
+@pytest.mark.parametrize(
+    "make, case",
+    [
+        pytest.param(make, case, id=f"{make.__name__}: {', '.join(case[1:])}")
+        for make in REFUSALS
+        for case in REFUSALS[make]
+    ],
+)
 def test_bad_input_gets_a_clear_error_and_changes_nothing(make, case):
     model, (call, *words) = fitted(make) if make in EXAMPLES else make(), case
+    print(inspect.getsource(call))  # This is shown if the test fails.
     refused(model, lambda: call(model), *words)
 
 
@@ -2993,6 +3021,152 @@ def test_scaling_a_log_likelihood_scales_every_answer_of_its_model(make, share, 
     assert model.predict(X) == [model.classes_[row.index(max(row))] for row in scores]
 
 
+class Poisson(Likelihood):
+    """A count of events, drawn at its class's rate. It has one imagined event in one sample."""
+
+    def __init__(self, alpha=1):
+        self.alpha, self.samples, self.events = alpha, {}, {}
+
+    def rate(self, y):
+        return (self.events.get(y, 0) + self.alpha) / (self.samples.get(y, 0) + self.alpha)
+
+    def log_likelihood(self, x, y):
+        return x * math.log(self.rate(y)) - self.rate(y) - math.lgamma(x + 1)
+
+    def learn(self, x, y, weight):
+        self.samples[y] = self.samples.get(y, 0) + weight
+        self.events[y] = self.events.get(y, 0) + weight * x
+
+
+class PoissonColumn(naive_bayes._Column):
+    LIKELIHOOD = Poisson
+
+    def read(self, cell):
+        return None if cell is None else naive_bayes._amount(cell, "a count")
+
+    def tables(self, labels):
+        return [self.likelihood.samples, self.likelihood.events]
+
+    def check(self, y, m_y):
+        naive_bayes._require_at_most(self.likelihood.samples.get(y, 0), m_y, 0.05, y)
+
+    def estimates(self, y):
+        return self.likelihood.rate(y)
+
+    def dump(self, labels):
+        return {"classes": [[table.get(y, 0) for table in self.tables(labels)] for y in labels]}
+
+    def load(self, saved, labels):
+        for table, entries in zip(self.tables(labels), zip(*saved["classes"])):
+            table.update(zip(labels, entries))
+
+
+class PoissonNB(NaiveBayes):
+    _TYPE = "PoissonNB"
+    _SETTINGS = ("alpha", "priors")
+
+    def __init__(self, alpha=1, *, priors=None):
+        super().__init__()
+        self.alpha, self.priors = alpha, priors
+
+    @staticmethod
+    def _column_class(settings):
+        return PoissonColumn
+
+
+@pytest.mark.parametrize("quick", [True, False])
+def test_a_new_kind_of_column_takes_new_classes_and_one_registration(quick, monkeypatch, tmp_path):
+    monkeypatch.setitem(naive_bayes._MODELS, "PoissonNB", PoissonNB)
+    monkeypatch.setattr(naive_bayes, "_QUICK", quick)
+    X, y = [[1, "a"], [2, "b"], [None, "a"], [7, "a"], [4, "b"]], [0, 0, 0, 1, 1]
+
+    def make():
+        return MixedNB({0: PoissonNB(), 1: MultinomialNB()})
+
+    model, x = make().fit(X, y), [5, "a"]
+    assert [model.parameters(c)[0] for c in (0, 1)] == approx([4 / 3, 4])
+    evidence = 5 * math.log(3) - (4 - 4 / 3)
+    assert p_first(model, x) == approx(1 / (1 + math.exp(evidence) * (2 / 3) * (1 / 2) / (3 / 5)))
+    assert model.predict([x, [0, "a"]]) == [1, 0]
+    assert model.explain(x).evidence[0] == (0, approx(evidence))
+    model.save(tmp_path / "m.json")
+    for twin in (
+        make().partial_fit(X[:2], y[:2]).partial_fit(X[2:4], y[2:4]).learn_one(X[4], y[4]),
+        make().fit(X[:3], y[:3]).merge(make().fit(X[3:], y[3:])),
+        make().fit([*X, x], [*y, 2]).forget([x], [2]),
+        NaiveBayes.load(tmp_path / "m.json"),
+        pickle.loads(pickle.dumps(model)),
+    ):
+        assert same(twin, model) and p_first(twin, x) == approx(p_first(model, x))
+    refused(model, lambda: model.learn_one([-1, "a"], 0), "column 0", "-1")
+    for name in "learn_one of a new class", "partial_fit", "forget":
+        assert_all_or_nothing(model, partial(CHANGES[name], X=X, y=y, x=x), X)
+    many = [[i % 4 + 6 * (i % 2), f"w{i}"] for i in range(100)]
+    assert make().tune(many, [0, 1] * 50).predict([[1, ""], [8, ""]]) == [0, 1]
+
+
+def edited(old, new):
+    """A copy of the module with one change."""
+    assert SOURCE.count(old) == 1
+    return module_from(SOURCE.replace(old, new))
+
+
+def test_fit_follows_a_change_to_what_a_bernoulli_counts():
+    observe = re.search(r"return (.*), 1\n", SOURCE[SOURCE.index("class Bernoulli") :])[0]
+    module = edited(observe, "return {w: 1 for w in x if x[w] >= 2}, 1\n")
+    model = module.BernoulliNB().fit(["a a b", "a b b", "a a"], [0, 1, 0])
+    assert model.parameters(0) == {"a": 3 / 4, "b": 1 / 4}
+    assert p_first(model, "a a b") == approx(2 * 9 / 16 / (2 * 9 / 16 + 1 / 9))
+
+
+EDITS = {
+    "binary counts": (
+        "return x, sum(x.values())",
+        "return dict.fromkeys(x, 1), len(x)",
+    ),
+    "damped counts": (
+        "total += x_w * _log(self.phi(n_wy, n_y))",
+        "total += log(1 + x_w) * _log(self.phi(n_wy, n_y))",
+    ),
+    "rare words count more": (
+        "total += x_w * _log(self.phi(n_wy, n_y))",
+        "total += x_w * _log(self.phi(n_wy, n_y)) / self.vocabulary[w]",
+    ),
+    "a least count": (
+        "return w in self.vocabulary or (",
+        "return self.vocabulary.get(w, 0) > 2 or (",
+    ),
+    "a learn of its own": (
+        "  # A coin has two sides to smooth.",
+        "\n    def learn(self, x, y, weight): self.add(dict.fromkeys(x, 1), 2, y, weight)",
+    ),
+    "an edge belongs above": ("if edge < x]", "if edge <= x]"),
+    "heavy tails": ("-((x - mu) ** 2) / (2 * sigma2)", "-log(1 + (x - mu) ** 2 / sigma2)"),
+    "clipped numbers": ("_Moments(weight, x, 0.0, {x})", "_Moments(weight, min(x, 5), 0.0, {x})"),
+}
+
+
+@pytest.mark.parametrize("edit", EDITS)
+def test_no_shortcut_hides_a_change_to_a_formula(edit):
+    rng, y = random.Random(0), [0, 1, 2] * 9
+    texts = [" ".join(rng.choices("abcdefghijklmnopqrstuvwxyz"[c:], k=5)) for c in y]
+    X = [[text, text, rng.randrange(9), rng.randrange(9)] for text in texts]
+
+    def scores(nb):
+        columns = [
+            nb.MultinomialNB(),
+            nb.BernoulliNB(),
+            nb.CategoricalNB(bins=[2]),
+            nb.GaussianNB(),
+        ]
+        models = [nb.MixedNB({j: column}).fit(X, y) for j, column in enumerate(columns)]
+        return [model.predict_joint_log_proba(X) for model in models]
+
+    module = edited(*EDITS[edit])
+    quick, module._QUICK = scores(module), False
+    assert close(quick, scores(module)) and not close(quick, scores(naive_bayes))
+
+
 def plainly():
     return mock.patch.object(naive_bayes, "_QUICK", False)
 
@@ -3039,6 +3213,7 @@ def test_the_flag_decides_whether_ordinary_work_takes_the_quick_path(make, class
     X, y = X * 12, [i % classes for i in range(len(X))] * 12
     for quick in True, False:
         monkeypatch.setattr(naive_bayes, "_QUICK", quick)
+        make().fit(X, y)  # The shortcuts' own trial is made only once.
         # Each plain score asks for the prior, and a scorer asks only once.
         with mock.patch.object(Classifier, "prior", return_value=[1 / classes] * classes) as prior:
             model = make().fit(X, y)
@@ -3069,6 +3244,39 @@ def test_a_full_cache_and_a_very_long_text_change_no_answer(monkeypatch):
     with plainly():
         assert close(quick, model.predict_joint_log_proba([*X, {"w7": 700_000}]))
     assert MultinomialNB().fit(["a"], [0]).predict_joint_log_proba([{"a": 1e20}]) == [[0]]
+
+
+@pytest.mark.parametrize("weights", [None, [0.5, 9] + [0.1] * 100])
+def test_a_long_text_beside_many_categories_takes_the_quick_path(weights, monkeypatch):
+    monkeypatch.setattr(naive_bayes, "_QUICK", True)
+    X = [[" ".join(f"w{i + k}" for i in range(350)), *"ab"[k % 2] * 100] for k in range(4)]
+    model = MixedNB({j: CategoricalNB() if j else MultinomialNB() for j in range(101)})
+    model = MixedNB.from_dict(dict(model.fit(X, [0, 1] * 2).to_dict(), weights=weights))
+    model.predict(X[:1])
+    with mock.patch.object(Classifier, "scores", side_effect=AssertionError):
+        assert model.predict(X) == [0, 1] * 2
+
+
+@given(st.lists(st.tuples(st.sampled_from(list(CHANGES)[1:4]), texts, st.booleans()), max_size=9))
+def test_a_bernoulli_that_learns_and_predicts_by_turns_equals_a_fresh_one(turns):
+    model, (X, y) = fitted(BernoulliNB), MAIL
+    for name, x, asks in turns:
+        CHANGES[name](model, X, y, x).learn_one(x, "ham").forget([x], ["ham"])
+        if asks:
+            scores = copy.copy(model).predict_joint_log_proba([x])
+            assert close(model.predict_joint_log_proba([x]), scores)
+
+
+def test_a_bernoullis_turn_does_not_walk_its_vocabulary(monkeypatch):
+    monkeypatch.setattr(naive_bayes, "_QUICK", True)
+    model = BernoulliNB().fit([f"w{i}" for i in range(20_000)], [0, 1] * 10_000)
+    model.predict_one("w1")
+    assert not stopped_at(2000, MemoryError, lambda: model.learn_one("w1 new", 0).predict_one("w2"))
+
+
+def test_the_tokenizers_table_is_bounded():
+    tokenize("".join(map(chr, range(0x4E00, 0xD000))))
+    assert len(naive_bayes._SPACING) <= 20_000
 
 
 def test_the_cache_is_bounded(monkeypatch):
