@@ -39,8 +39,9 @@ from math import exp, log, pi
 TYPE_CHECKING = False  # Type checkers take it as true. Only they need the names below.
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Mapping, Sequence
-    from typing import Any, Literal, TypeAlias
+    from typing import Any, Literal, TypeAlias, TypeVar
 
+    T = TypeVar("T")
     Label: TypeAlias = "str | float"  # names a class
     Word: TypeAlias = "str | float"  # a word, a word's id, or a category
     Bag: TypeAlias = "dict[Word, float]"  # how often each word occurs. Every count is above 0.
@@ -317,9 +318,9 @@ class Bernoulli(_Counts):
         self.all_absences: dict[Label, float] = {}
 
 
-def _bag(items: "Iterable[Any]") -> "dict[Any, float]":
+def _bag(items: "Iterable[T]") -> "dict[T, float]":
     """Return how often each item occurs."""
-    bag: dict[Any, float] = {}
+    bag: dict[T, float] = {}
     for item in items:
         bag[item] = bag.get(item, 0) + 1
     return bag
@@ -567,9 +568,9 @@ def _set_priors(classifier: Classifier, settings: "Data") -> None:
 #
 #     The models       the public classes and their settings
 #     The tally        all that a model has learnt, and how it changes
-#     Columns          how a cell is read, by what its column has learnt
+#     Columns          a class for each kind, and how to add one
 #     Reading input    containers, rows and cells
-#     Choosing         for tune, calibrate and MixedNB()
+#     Choosing         for tune, calibrate and MixedNB(), which a board does without
 #     Explaining       for explain, top_features and prune
 #     Tokens           from text to words
 #     Saving           the format, the file and pickles
@@ -631,9 +632,9 @@ if TYPE_CHECKING or not _MICROPYTHON:
 
 if TYPE_CHECKING:
     from collections.abc import Collection, Iterator
-    from typing import TextIO, TypeVar
+    from typing import TextIO
 
-    T = TypeVar("T")
+    U = TypeVar("U")
     Self = TypeVar("Self", bound="NaiveBayes")
     C = TypeVar("C", bound="_Column")
     W = TypeVar("W", bound="_WordColumn")
@@ -712,16 +713,15 @@ class NaiveBayes:
         """
         _require_desktop("tune")
         blank, samples = self._start(X, y, None)
-        tuned = _model_of(NaiveBayes, _tune(blank, list(samples)))
-        name = self._TUNED
-        before = getattr(self, name)
+        tally = _tune(blank, list(samples))
+        given = getattr(self, self._TUNED)
         try:
-            if tuned._tally.calibration:
-                setattr(self, name, getattr(tuned, name))
-            self._tally = tuned._tally
+            if tally.calibration is not None:
+                setattr(self, self._TUNED, getattr(_model_of(NaiveBayes, tally), self._TUNED))
+            self._tally = tally
         finally:
-            if self._tally is not tuned._tally:  # It was interrupted.
-                setattr(self, name, before)
+            if self._tally is not tally:  # It was interrupted between the two.
+                setattr(self, self._TUNED, given)
         return self
 
     def partial_fit(
@@ -743,6 +743,7 @@ class NaiveBayes:
     def learn_one(self: "Self", x: object, y: object) -> "Self":
         """Learn one more sample."""
         tally = self._current()
+        # Raw text is the one form of words that no sample can change.
         if not tally.columns or any(column.form != "text" for column in tally.word_columns):
             return self.partial_fit([x], [y])
         tally.add_one(x, y)
@@ -766,6 +767,7 @@ class NaiveBayes:
     def merge(self: "Self", *others: "Self") -> "Self":
         """Return a new, uncalibrated model that knows what all these do. Settings must agree."""
         tallies = [_model(each)._current() for each in (self,) + others]
+        # A model that has learnt nothing has no columns, so take the shape from one that has.
         merged = max(tallies, key=lambda tally: len(tally.columns)).blank()
         for tally in tallies:
             merged.merge(tally)
@@ -867,9 +869,11 @@ class NaiveBayes:
 
     def __repr__(self) -> str:
         default = _MODELS.get(self._TYPE, NaiveBayes)()
-        arguments = zip(self._SETTINGS, self._arguments())
-        shown = [f"{k}={repr(v)}" for k, v in arguments if _snapshot(v) != getattr(default, k)]
-        return f"{type(self).__name__}({', '.join(shown)})"
+        changed = []
+        for name, value in zip(self._SETTINGS, self._arguments()):
+            if _snapshot(value) != getattr(default, name):
+                changed.append(f"{name}={repr(value)}")
+        return f"{type(self).__name__}({', '.join(changed)})"
 
     @staticmethod
     def _column_class(settings: "Data") -> "type[_Column]":
@@ -932,10 +936,10 @@ class NaiveBayes:
             return dict(vars(self), _tally=_dump(self._tally) if self._tally.columns else None)
 
         def __setstate__(self, state: "Data") -> None:
-            newer_settings = vars(_MODELS[self._TYPE]())  # which an old pickle lacks
-            vars(self).update(newer_settings, **state)
+            defaults = vars(_MODELS[self._TYPE]())  # An old pickle lacks the newer settings.
+            vars(self).update(defaults, **state)
             saved = state["_tally"]
-            if isinstance(saved, _Tally):
+            if isinstance(saved, _Tally):  # Release 1 pickled its objects as they were.
                 saved = _from_release_1(self._settings(), saved, vars(self).pop("_calibration"))
             self._tally = _restore(dict, saved) if saved else _Tally({}, [])
 
@@ -1012,9 +1016,9 @@ class _WordModel(_ModelWithWords):
     ) -> None:
         super().__init__()
         self.alpha = alpha
-        self.features = features
-        self.priors = priors
-        self.unseen = unseen
+        self.features: Features = features
+        self.priors: Priors = priors
+        self.unseen: Unseen = unseen
 
     def _start_with(self, first: object, samples: "Iterable[Sample]") -> "Start":
         if isinstance(first, list):
@@ -1094,8 +1098,8 @@ class CategoricalNB(NaiveBayes):
         self.alpha = alpha
         self.beta = beta
         self.bins = bins
-        self.priors = priors
-        self.unseen = unseen
+        self.priors: Priors = priors
+        self.unseen: Unseen = unseen
 
     @staticmethod
     def _column_class(settings: "Data") -> "type[_Column]":
@@ -1116,7 +1120,7 @@ class GaussianNB(NaiveBayes):
     def __init__(self, *, var_smoothing: float = 1e-6, priors: "Priors" = None) -> None:
         super().__init__()
         self.var_smoothing = var_smoothing
-        self.priors = priors
+        self.priors: Priors = priors
 
     @staticmethod
     def _column_class(settings: "Data") -> "type[_Column]":
@@ -1140,7 +1144,7 @@ class MixedNB(_ModelWithWords):
     ) -> None:
         super().__init__()
         self.columns = columns
-        self.priors = priors
+        self.priors: Priors = priors
 
     @property
     def columns_(self) -> "dict[Any, NaiveBayes]":
@@ -1189,7 +1193,9 @@ class MixedNB(_ModelWithWords):
         return tally
 
     def _arguments(self) -> "list[object]":
-        return [(self.columns_ or None) if self.columns is None else self.columns, self.priors]
+        if self.columns is not None:
+            return [self.columns, self.priors]
+        return [self.columns_ or None, self.priors]  # Until it has chosen, it has no columns.
 
 
 # ---- Settings
@@ -1198,7 +1204,6 @@ _MODELS: "dict[str, type[NaiveBayes]]" = {
     model._TYPE: model
     for model in (BernoulliNB, CategoricalNB, ComplementNB, GaussianNB, MixedNB, MultinomialNB)
 }
-_CHOICES = {"features": ("words", "rich", "letters"), "unseen": ("ignore", "smooth")}
 _SCALARS = (str, bytes, bytearray, int, bool, float, type(None))
 
 
@@ -1218,59 +1223,86 @@ def _build(cls: "type[Self]", settings: "Data") -> "Self":
         arguments["priors"] = dict(arguments["priors"])
     if arguments.get("columns"):
         arguments["columns"] = {key: _build(NaiveBayes, each) for key, each in arguments["columns"]}
-    make: Callable[..., Any] = cls if cls._TYPE else _MODELS[name]
-    return make(**arguments)  # type: ignore[no-any-return]
+    make: Any = cls if cls._TYPE else _MODELS[name]  # NaiveBayes itself stands for any model.
+    model: Self = make(**arguments)
+    return model
 
 
 def _model_of(cls: "type[Self]", tally: "_Tally") -> "Self":
     """Return a new model that holds a tally, and has its settings."""
     model = _build(cls, tally.settings)
     model._tally = tally
-    if tally.chosen:
-        model.columns = None  # type: ignore[attr-defined]
+    if tally.chosen and isinstance(model, MixedNB):
+        model.columns = None  # Its next fit will choose afresh.
     return model
 
 
 def _snapshot(value: "Any") -> object:
-    """Return a model or a setting as plain data. That shows a change sooner than checking it."""
+    """Return a copy of a model's settings, or of one of them, that == can compare.
+
+    Every call must see whether the user has changed a setting. This is quicker than checking each.
+    """
     if isinstance(value, NaiveBayes):
-        values = value._arguments()
-        return value._TYPE, [v if type(v) in _SCALARS else _snapshot(v) for v in values]
+        settings = value._arguments()
+        for i, setting in enumerate(settings):
+            if type(setting) not in _SCALARS:
+                settings[i] = _snapshot(setting)
+        return value._TYPE, settings
     if hasattr(value, "keys"):
         return [(key, _snapshot(each)) for key, each in value.items()]
-    return value[:] if isinstance(value, list) else _plain(value)
+    if isinstance(value, list):
+        return list(value)
+    return _plain(value)
 
 
-def _read_setting(name: str, value: "Any") -> object:
-    """Return a setting, checked, as it is saved."""
+def _read_setting(name: str, value: object) -> object:
+    """Return a setting, checked, as it is saved. Any that is not named here is a number."""
     if value is None and name in ("beta", "bins", "columns", "priors"):
         return None
-    if name in _CHOICES:
-        if value not in _CHOICES[name]:
-            raise ValueError(f"{name} must be one of {_CHOICES[name]}, not {_show(value)}")
-        return value
+    if name == "features":
+        return _read_choice(name, value, sorted(_FEATURES))
+    if name == "unseen":
+        return _read_choice(name, value, ["ignore", "smooth"])
     if name == "priors":
-        if isinstance(value, str) and value == "uniform":
-            return value
-        pairs = _sorted_pairs(value, "priors must be None, 'uniform' or a dict of label: weight")
-        return [[label, _amount(weight, "a weight in priors")] for label, weight in pairs]
+        return _read_priors(value)
     if name == "columns":
-        pairs = _sorted_pairs(value, "columns must be None or a dict of name: model")
-        return [[column, _at(column, _column_settings, model)] for column, model in pairs]
+        return _read_columns(value)
     if name == "bins":
-        edges: Any = [None] if isinstance(_plain(value), _SCALARS) else list(map(_plain, value))
-        if not all(type(edge) in (int, float) and abs(edge) <= _LIMIT for edge in edges):
-            raise ValueError(f"bins must be a list of edges, as in [20, 35], not {_show(value)}")
-        return sorted(edges)
+        return _read_bins(value)
     if isinstance(value, str):
         raise ValueError(f"{name} must be a number, such as 0.1, not the string {_show(value)}")
     return _amount(value, name)
 
 
-def _column_settings(model: object) -> "Data":
-    if isinstance(model, MixedNB):
-        raise ValueError("it cannot be a MixedNB: list that model's columns in this one")
-    return _model(model)._settings()
+def _read_choice(name: str, value: object, choices: "list[str]") -> object:
+    if value not in choices:
+        raise ValueError(f"{name} must be one of {choices}, not {_show(value)}")
+    return value
+
+
+def _read_priors(priors: object) -> object:
+    if isinstance(priors, str) and priors == "uniform":
+        return priors
+    pairs = _sorted_pairs(priors, "priors must be None, 'uniform' or a dict of label: weight")
+    return [[label, _amount(weight, "a weight in priors")] for label, weight in pairs]
+
+
+def _read_columns(columns: object) -> "list[list[object]]":
+    def settings_of(model: object) -> "Data":
+        if isinstance(model, MixedNB):
+            raise ValueError("it cannot be a MixedNB: list that model's columns in this one")
+        return _model(model)._settings()
+
+    pairs = _sorted_pairs(columns, "columns must be None or a dict of name: model")
+    return [[name, _at(name, settings_of, model)] for name, model in pairs]
+
+
+def _read_bins(bins: "Any") -> "list[float]":
+    if not isinstance(_plain(bins), _SCALARS):
+        edges = [_plain(edge) for edge in bins]
+        if all(type(edge) in (int, float) and abs(edge) <= _LIMIT for edge in edges):
+            return sorted(edges)
+    raise ValueError(f"bins must be a list of edges, as in [20, 35], not {_show(bins)}")
 
 
 def _sorted_pairs(mapping: "Any", rule: str) -> "list[tuple[Word, object]]":
@@ -2300,9 +2332,9 @@ def _at(name: "Name", function: "Callable[..., T]", *arguments: object) -> "T":
         raise _in_column(name, error) from None
 
 
-def _each(function: "Callable[[Any], T]", items: "Iterable[object]") -> "list[T]":
+def _each(function: "Callable[[T], U]", items: "Iterable[T]") -> "list[U]":
     """Return function(item) for each item. An error says which one it is about."""
-    results: list[T] = []
+    results: list[U] = []
     for item in items:
         try:
             results.append(function(item))
@@ -2373,7 +2405,7 @@ def _chain(first: "T", rest: "Iterable[T]") -> "Iterator[T]":
     yield from rest
 
 
-def _zip(first: "Iterable[T]", second: "Iterable[Any]", name: str = "y") -> "Iterator[Any]":
+def _zip(first: "Iterable[T]", second: "Iterable[U]", name: str = "y") -> "Iterator[tuple[T, U]]":
     """Pair what X gave with the items of `name`, and refuse any that are left over."""
     others = iter(second)
     for i, item in enumerate(first):
@@ -2385,17 +2417,18 @@ def _zip(first: "Iterable[T]", second: "Iterable[Any]", name: str = "y") -> "Ite
         raise ValueError(f"lengths differ: {name} has more items than X")
 
 
-def _samples(X: "Any", y: "Any", weights: "Weights") -> "Iterable[Sample]":
+def _samples(X: "Iterable[Any]", y: "Any", weights: "Weights") -> "Iterable[Sample]":
     """Return the samples that have a weight above 0: in a list, or to be read once."""
     pairs = _zip(X, _items(y))
     if weights is not None:
         return _numbered(_zip(pairs, _items(weights), "sample_weight"))
     if _QUICK and _are_ready(X, y):
-        return list(zip(range(len(X)), X, y, repeat(1)))
+        return list(zip(range(len(y)), X, y, repeat(1)))
     return _numbered((pair, 1) for pair in pairs)
 
 
-def _numbered(weighted: "Iterable[Any]") -> "Iterator[Sample]":
+def _numbered(weighted: "Iterable[tuple[tuple[object, object], object]]") -> "Iterator[Sample]":
+    """Yield each ((x, y), weight) as a sample, checked."""
     for i, ((x, y), given) in enumerate(weighted):
         try:
             weight = _amount(given, "a weight")
@@ -2427,25 +2460,29 @@ def _sample(x: "Any") -> "Any":
             f"a sample is a whole text, row or list of words, not {_show(x)}: "
             "decode bytes, put a lone cell in a list, and give '' for no text"
         )
-    return set(x) if isinstance(x, (set, frozenset)) else list(x)
+    if isinstance(x, (set, frozenset)):
+        return set(x)
+    return list(x)
 
 
 def _row(x: object) -> "dict[Any, object]":
     """Return a sample of a table as {name or position: cell}."""
-    row = dict(enumerate(x)) if isinstance(x, list) else x
-    if not isinstance(row, dict) or not row:
+    if not isinstance(x, (list, dict)) or not x:
         raise ValueError(f"a row is a dense list or a dict of one or more cells, not {_show(x)}")
-    if None in row:  # This is where csv.DictReader puts them.
+    if isinstance(x, list):
+        return dict(enumerate(x))
+    if None in x:  # This is where csv.DictReader puts the cells that have no name.
         raise ValueError(
-            f"the row has more cells than the header, leaving {_show(row[None])}: "
+            f"the row has more cells than the header, leaving {_show(x[None])}: "
             "quote any cell that holds a comma, and end no row with one"
         )
-    return row
+    return x
 
 
 def _names(first: object) -> "list[Word]":
     """Return the names of the first sample's columns."""
-    return [_key(name, "a column's name") for name in _each(_row, [first])[0]]
+    (row,) = _each(_row, [first])  # An error will say "sample 0".
+    return [_key(name, "a column's name") for name in row]
 
 
 def _pick(x: object, names: "Sequence[Name]", extra_is_fine: bool) -> "Sequence[Any]":
@@ -2465,9 +2502,12 @@ def _pick(x: object, names: "Sequence[Name]", extra_is_fine: bool) -> "Sequence[
 
 
 def _missing(value: object) -> bool:
+    """Say whether a cell is blank, None, NaN, or what pandas has in their place."""
     if isinstance(value, str):
         return not _trimmed(value)
-    return not hasattr(value, "__len__") and str(value) in ("None", "nan", "<NA>", "NaT")
+    if hasattr(value, "__len__"):  # A container is not missing, and may be slow to print.
+        return False
+    return str(value) in ("None", "nan", "<NA>", "NaT")
 
 
 def _trimmed(key: "Word") -> "Word":
@@ -2494,8 +2534,11 @@ def _key(value: "Any", what: str) -> "Word":
 
 def _label(value: "Any") -> "Label":
     value = _plain(value)
-    if isinstance(value, (list, tuple, dict)) and len(value) == 1:  # y is a table of one column.
-        (value,) = value.values() if isinstance(value, dict) else value
+    # If y is a table of one column, each label comes as a row of one cell.
+    if isinstance(value, (list, tuple)) and len(value) == 1:
+        (value,) = value
+    elif isinstance(value, dict) and len(value) == 1:
+        (value,) = value.values()
     if _missing(value):
         raise ValueError(f"the label is missing ({_show(value)}): give one, or drop the sample")
     return _key(value, "a label")
@@ -2508,8 +2551,9 @@ def _as_float(value: "Any") -> "float | None":
     except OverflowError:
         return _INFINITY
     except (TypeError, ValueError):
-        missing = _missing(value) or str(value).strip().lower() in ("na", "n/a", "null", "?")
-        return float("nan") if missing else None
+        if _missing(value) or str(value).strip().lower() in ("na", "n/a", "null", "?"):
+            return float("nan")
+        return None
 
 
 def _number(value: object) -> "float | None":
@@ -2531,7 +2575,9 @@ def _amount(value: object, what: str) -> float:
     number = value if type(value) is int else _as_float(value)
     if number is None or not 0 <= number <= _LIMIT:
         raise ValueError(f"{what} must be a number from 0 to {_LIMIT}, not {_show(value)}")
-    return number if number % 1 else int(number)
+    if number == int(number):
+        return int(number)
+    return number
 
 
 def _whole(n: object) -> int:
@@ -2605,33 +2651,45 @@ def _count_words(text: str) -> int:
 
 
 def _unless_a_table(samples: "Iterable[Sample]", width: int) -> "Iterator[Sample]":
-    """Yield a first batch. Then refuse it if it is lists of strings that are plainly a table."""
-    text = None  # a list's only string, if that has several words
-    rows = 0  # lists of numerals, or of yes and no
-    others = 0  # other lists, but for the first, which may be a header
+    """Yield a first batch. Then refuse it if it is plainly a table, and not lists of tokens.
+
+    Every sample of a table is a list of strings, of the first one's width. It is plainly one if it
+    has one column with a text in it, or if all its rows, but for a header, are numbers or answers.
+    """
+    text = None
+    example = None
+    rows_of_data = 0
+    has_other_rows = False
     samples = iter(samples)
     for i, sample in enumerate(samples):
         yield sample
-        x = sample[1]
+        _, x, _, _ = sample
         if not (isinstance(x, list) and 0 < len(x) == width and _all_strings(x)):
             yield from samples
             return
         if width == 1 and _count_words(x[0]) > 1:
             text = x[0]
-        if None not in map(_as_float, x) or all(cell.lower() in _YES_AND_NO for cell in x):
-            rows += 1
-        elif i:
-            others += 1
+        if _are_numbers_or_answers(x):
+            example = x
+            rows_of_data += 1
+        elif i > 0:
+            has_other_rows = True
     if text:
         raise ValueError(
             f"{_show(text)} looks like a text, but in a list it would be one word: pass texts "
             "as plain strings, such as row[0] or frame[name]. For tokens, pass Counter(tokens)"
         )
-    if rows > 1 and not others:
+    if rows_of_data > 1 and not has_other_rows:
         raise ValueError(
-            f"the strings in {_show(x)} would be words, but look like the cells of a row: "
-            "convert them with float(), or use CategoricalNB. For tokens, pass Counter(tokens)"
+            f"the strings in {_show(example)} would be words, but look like the cells of "
+            "a row: convert them with float(), or use CategoricalNB. For tokens, pass "
+            "Counter(tokens)"
         )
+
+
+def _are_numbers_or_answers(cells: "list[str]") -> bool:
+    are_numbers = all(_as_float(cell) is not None for cell in cells)
+    return are_numbers or all(cell.lower() in _YES_AND_NO for cell in cells)
 
 
 # ==== Choosing ====================================================================================
@@ -3250,8 +3308,10 @@ def _printable(value: object) -> str:
     text = str(value)
     if isinstance(value, float):
         return re.sub(r"\.0$", "", text)
-    is_one_line = "\n" not in text if _MICROPYTHON else text.isprintable()
-    return text if is_one_line and text == text.strip() else _show(text)
+    is_plain = text == text.strip() and "\n" not in text
+    if not _MICROPYTHON:  # A board has no isprintable.
+        is_plain = is_plain and text.isprintable()
+    return text if is_plain else _show(text)
 
 
 def _word_columns(tally: _Tally) -> "list[_WordColumn]":
@@ -3330,7 +3390,8 @@ def tokenize(text: str) -> "list[str]":
     spaced = _quickly_spaced(text) if _QUICK else _spaced_text(text)
     if "|" not in spaced:
         return spaced.split()
-    pieces = iter(spaced.replace("||", "").split("|"))  # Every other piece is a run of Chinese.
+    # Chinese characters stand between bars. With "||" gone, every other piece is a run of them.
+    pieces = iter(spaced.replace("||", "").split("|"))
     tokens = next(pieces).split()
     for run in pieces:
         previous = ""
@@ -3344,6 +3405,7 @@ def tokenize(text: str) -> "list[str]":
 
 
 def _spaced_text(text: str) -> str:
+    """Return a text folded, with spaces between its tokens, and bars round Chinese characters."""
     text = _fold(text)
     for char in sorted(set(_characters(text))):  # The text's own bars go before any are put in.
         text = text.replace(char, _spaced(char))
@@ -3356,9 +3418,11 @@ def _spaced(char: str) -> str:
         return char if char.isalpha() or char.isdigit() else " "
     if _within(char, _CJK):
         return f"|{char}|"
-    if not _within(char, _NOT_LETTERS) if _MICROPYTHON else general_category(char)[0] in "LMN":
-        return char  # a letter, its mark, or a number
-    return f" {char} " if _within(char, _EMOJI) else " "
+    if _belongs_in_words(char):
+        return char
+    if _within(char, _EMOJI):
+        return f" {char} "
+    return " "
 
 
 def _within(char: str, ranges: str) -> bool:
@@ -3373,6 +3437,10 @@ if not _MICROPYTHON:
     _TO_DROP = re.compile(f"[{_DROPPED}]")
     _MANY_MARKS = re.compile(r"(?:[^\0-\x7f\w]|[\uff9e\uff9f]){30}")
     _LONE_ACCENT = re.compile("[\u0300-\u036f\u3099\u309a](?<![0-9a-z\x80-\U0010ffff].)")
+
+    def _belongs_in_words(char: str) -> bool:
+        """Say whether a character is a letter, a mark on one, or a number."""
+        return general_category(char)[0] in "LMN"
 
     def _characters(text: str) -> "Iterable[str]":
         return text
@@ -3394,6 +3462,9 @@ else:  # A board has no Unicode tables. These cover the scripts that the README 
         "ßss,ẞss,İi,Ÿÿ,ςσ,Άά,Έέ,Ήή,Ίί,Όό,Ύύ,Ώώ,Ĳij,ĳij,ªa,ºo,µμ,¹1,²2,³3,¼1 4,½1 2,¾3 4,№no"
     )
 
+    def _belongs_in_words(char: str) -> bool:
+        return not _within(char, _NOT_LETTERS)
+
     def _characters(text: str) -> "Iterable[str]":
         """Return each character. A plain loop keeps each new one for good, so suits only ASCII."""
         if len(text.encode()) == len(text):
@@ -3409,6 +3480,7 @@ else:  # A board has no Unicode tables. These cover the scripts that the README 
             code = ord(char)
             if _within(char, _DROPPED):
                 text = text.replace(char, "")
+            # In these ranges, capitals and small letters take turns, starting at odd or even codes.
             alternating = "Ĺ-ŇŹ-Ž" if code % 2 else "Ā-ĮĴ-ĶŊ-ŶȘ-Ț"
             for ranges, shift in _SHIFTS + [(alternating, 1)]:
                 if _within(char, ranges):
@@ -3461,7 +3533,9 @@ def _is_feature(token: "Word", features: str) -> bool:
     """Say whether some text would give this token."""
     # A stem needs a longer word, and a token that starts with an accent needs a sign before it.
     text = "•" + str(token).replace("*", "s")
-    return token in _FEATURES[features](text) or (features == "rich" and text.endswith(" digits)"))
+    if features == "rich" and text.endswith(" digits)"):
+        return True
+    return token in _FEATURES[features](text)
 
 
 # ==== Saving ======================================================================================
@@ -3557,7 +3631,7 @@ def _stored_weight(weight: float) -> float:
 
 def _stored(count: float) -> float:
     """Return a count, a total or a square that may stand in a file."""
-    if not 0 <= count < 1000 * _LIMIT * _LIMIT:
+    if not 0 <= count < 1000 * _LIMIT * _LIMIT:  # Many such could still be summed.
         raise ValueError(f"{_show(count)} is out of range for a count or a variance")
     return count
 
@@ -3603,16 +3677,15 @@ if not _MICROPYTHON:
         columns = []
         for old in tally.columns:
             position = {_plain(w): i for i, w in enumerate(old.vocabulary)}
-            classes = [old.classes[y] for y in tally.samples]
-            if old.kind != "numbers":
-                classes = [
-                    [
-                        list(map(position.get, bag)),
-                        list(bag.values()),
-                        n if old.kind == "presence" else None,
-                    ]
-                    for bag, n in classes
-                ]
+            classes = []
+            for y in tally.samples:
+                if old.kind == "numbers":
+                    classes.append(old.classes[y])
+                    continue
+                bag, total = old.classes[y]
+                indices = [position[w] for w in bag]
+                stated_total = total if old.kind == "presence" else None
+                classes.append([indices, list(bag.values()), stated_total])
             columns.append(dict(vars(old), vocabulary=list(position), classes=classes))
         return {
             "format": 1,
