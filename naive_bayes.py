@@ -1402,7 +1402,8 @@ class _Tally(Classifier):
         """Say whether the code under "Speed" knows every column."""
         answer = self.can_be_quick
         if answer is None:
-            answer = self.can_be_quick = all(map(_has_shortcut, self.columns))
+            distinct = {id(column.settings): column for column in self.columns}  # Most share them.
+            answer = self.can_be_quick = all(map(_has_shortcut, distinct.values()))
         return answer
 
     # ---- Reading a sample
@@ -3799,12 +3800,12 @@ if not _MICROPYTHON:
         "\u0901-\u0939\u093d-\u094d"  # Devanagari
         "가-힣"  # Korean
     )
-    _is_simple = re.compile(f"[\0-\x7f{_SIMPLE_LETTERS}]*").fullmatch
+    _NOT_SIMPLE = re.compile(f"[^\0-\x7f{_SIMPLE_LETTERS}]")
 
     def _quickly_spaced(text: str) -> str:
         if text.isascii():
             return text.encode().translate(_ASCII_SPACING).decode()
-        if _is_simple(text):
+        if not _NOT_SIMPLE.search(text):
             return text.casefold().encode().translate(_ASCII_SPACING).decode()
         spaced = text.translate(_SPACING)
         if "^" in spaced:  # Some characters may join, so fold the text as a whole first.
@@ -3851,7 +3852,7 @@ if not _MICROPYTHON:
         batch.samples[y] = batch.samples.get(y, 0) + len(xs) * weight
         by_column: Iterable[Sequence[object]] = [xs]
         if not tally.is_word_model:
-            by_column = zip(*[tally.cells(x, True) for x in xs])
+            by_column = zip(*[tally.cells(x, is_learning=True) for x in xs])
         for column, cells, into in zip(tally.columns, by_column, batch.columns):
             _SHORTCUTS[type(column)].count(column, cells, y, weight, into)
 
@@ -3860,12 +3861,18 @@ if not _MICROPYTHON:
     ) -> None:
         """Learn many texts as one long text, which is all the same to a multinomial."""
         if column.settings["features"] == "words" and _all_strings(cells):
-            texts = sorted(cells, key=str.isascii)  # One accent would slow all that it joined.
+            texts = sorted(cells, key=_route)  # One odd character would slow all that it joined.
             cells = [" ".join(texts[i : i + _JOINED]) for i in range(0, len(texts), _JOINED)]
         bag: Any = Counter()
         for cell in cells:
             bag.update(column.words_to_count(cell, batch))
         batch.likelihood.learn(column.admitted(bag), y, weight)
+
+    def _route(text: str) -> int:
+        """Return which of its three ways _quickly_spaced will take."""
+        if text.isascii():
+            return 0
+        return 2 if _NOT_SIMPLE.search(text) else 1
 
     def _count_presences(
         column: _WordColumn,
@@ -3874,16 +3881,17 @@ if not _MICROPYTHON:
         weight: float,
         batch: _WordColumn,
     ) -> None:
-        """Sum what a Bernoulli observes in each text: a count of 1 for each of some words."""
-        counts: Any = Counter()
-        total: float = 0
+        """Observe each word once, and multiply by the number of texts that hold it."""
+        holding: Any = Counter()
+        texts = 0
         for cell in cells:
             words = column.words_to_count(cell, batch)
             if words is not None:
-                present, out_of = column.likelihood.observe(_as_bag(words))
-                counts.update(present.keys())
-                total += out_of
-        batch.likelihood.add(column.admitted(counts), total, y, weight)
+                holding.update(set(words))
+                texts += 1
+        in_one_text, out_of = column.likelihood.observe(dict.fromkeys(column.admitted(holding), 1))
+        in_all_texts = {w: n * holding[w] for w, n in in_one_text.items()}
+        batch.likelihood.add(in_all_texts, texts * out_of, y, weight)
 
     def _count_equal_cells(
         column: _Column, cells: "Sequence[object]", y: "Label", weight: float, batch: _Column
@@ -4008,7 +4016,9 @@ if not _MICROPYTHON:
             # Each column of words has a share of the lanes' room. The rest share one more.
             self.room = _LANE_HOLDS / (len(tally.word_columns) + 1)
             lanes = len(self.labels) + 1
+            self.size = 8 * lanes  # in bytes
             self.layout = Struct(f"<{lanes}q")
+            self.unsigned_scores = Struct(f"<{lanes - 1}Q8x")  # This skips the last lane.
             self.sign_bits = sum([1 << (64 * k + 63) for k in range(lanes)])
 
         def in_units(self, term: float, weight: float, largest: float) -> int:
@@ -4028,7 +4038,13 @@ if not _MICROPYTHON:
         def unpack(self, total: int) -> "Sequence[int]":
             """Return the lanes of a sum of what pack gave, the last one included."""
             side_by_side = (total + self.sign_bits) ^ self.sign_bits
-            return self.layout.unpack(side_by_side.to_bytes(self.layout.size, "little"))
+            return self.layout.unpack(side_by_side.to_bytes(self.size, "little"))
+
+        def winner(self, total: int) -> "Any":
+            """Return the label of the highest lane. Adding 2⁶³ to each keeps their order."""
+            side_by_side = (total + self.sign_bits).to_bytes(self.size, "little")
+            lanes = self.unsigned_scores.unpack(side_by_side)
+            return self.labels[lanes.index(max(lanes))]
 
     class _Lead(_Packing):
         """For two classes whose scores need only compare: the first one's lead, in a small int."""
@@ -4038,6 +4054,9 @@ if not _MICROPYTHON:
 
         def unpack(self, total: int) -> "Sequence[int]":
             return total, 0, 0
+
+        def winner(self, total: int) -> "Any":
+            return self.labels[0 if total >= 0 else 1]
 
     class _Terms(dict["Any", int]):
         """What each word, category or bin of a column adds to the lanes, filled in on demand.
@@ -4131,6 +4150,7 @@ if not _MICROPYTHON:
 
         def __init__(self, packing: _Packing, column: _WordColumn, weight: float) -> None:
             super().__init__(packing, column, weight)
+            self.look_up = self.__getitem__
             self.words_to_score = column.words_to_score
             self.takes_text = column.form == "text"
             self.split = _FEATURES[column.settings["features"]]
@@ -4151,13 +4171,13 @@ if not _MICROPYTHON:
                     return self.total_of_bag(words)
             if len(words) > self.most_words:
                 raise _Unusual
-            return sum(map(self.__getitem__, words))
+            return sum(map(self.look_up, words))
 
         def total_of_bag(self, bag: "dict[Word, Any]") -> int:
             length = sum(bag.values())
             if length > self.most_words:
                 raise _Unusual
-            packed = map(self.__getitem__, bag)
+            packed = map(self.look_up, bag)
             if isinstance(length, int):
                 return sum(map(mul, packed, bag.values()))
             # A fraction would spill one lane into the next, so each lane is summed apart.
@@ -4196,7 +4216,7 @@ if not _MICROPYTHON:
             present = set(words)
             if len(present) > self.most_words:
                 raise _Unusual
-            return sum(map(self.__getitem__, present), self.of_empty_text)
+            return sum(map(self.look_up, present), self.of_empty_text)
 
     def _rereadable(x: object) -> object:
         """Refuse an iterator. If the plain code had to take over, it would find nothing left."""
@@ -4307,9 +4327,9 @@ if not _MICROPYTHON:
             # Each class starts a little ahead of the next, so that a tie goes to the first.
             lags = [k * _LANES_TIE for k in range(len(self.labels))]
             self.head_start = self.start - packing.pack(lags, 0)
+            self.winner = packing.winner
 
             # The commonest models skip some steps.
-            self.needs_no_lanes = is_lead_enough and not self.bells
             self.total: Callable[[Any], int] = self.total_of_row
             if tally.is_word_model:
                 self.total = self.groups[0].terms[0].total
@@ -4342,13 +4362,12 @@ if not _MICROPYTHON:
 
         def guess(self, x: object) -> "Any":
             try:
-                if self.needs_no_lanes:
-                    lead = self.head_start + self.total(x)
-                    return self.labels[0 if lead >= 0 else 1]
-                lanes = self.lanes(x, self.head_start)
+                if self.bells:
+                    *lanes, _ = self.lanes(x, self.head_start)
+                    return self.labels[lanes.index(max(lanes))]
+                return self.winner(self.head_start + self.total(x))
             except _FAULTS:
                 return self.tally.guess(x)
-            return self.labels[lanes.index(max(lanes[:-1]))]
 
         def scored(self, x: object) -> "Scored":
             try:
