@@ -623,7 +623,7 @@ if TYPE_CHECKING or not _MICROPYTHON:
     from copy import deepcopy
     from functools import lru_cache
     from importlib import import_module
-    from itertools import compress, islice, repeat
+    from itertools import islice, repeat
     from math import copysign, dist, fsum, hypot, isclose
     from operator import mul, sub
     from struct import Struct
@@ -743,8 +743,7 @@ class NaiveBayes:
     def learn_one(self: "Self", x: object, y: object) -> "Self":
         """Learn one more sample."""
         tally = self._current()
-        # Raw text is the one form of words that no sample can change.
-        if not tally.columns or any(column.form != "text" for column in tally.word_columns):
+        if not tally.keeps_its_shape(x):
             return self.partial_fit([x], [y])
         tally.add_one(x, y)
         return self
@@ -798,11 +797,7 @@ class NaiveBayes:
 
     def predict_one(self, x: object) -> "Any":
         """Return the most probable label for one sample."""
-        tally = self._ready()
-        # In a loop that learns and predicts by turns, a scorer would never repay its making.
-        scorer = tally.scorer() if tally.asked else tally
-        tally.asked = True
-        return scorer.guess(x)
+        return self._ready().scorer_for_one().guess(x)
 
     def predict_proba_one(self, x: object) -> "dict[Any, float]":
         """Return {label: P(y | x)} for one sample."""
@@ -1339,7 +1334,7 @@ class _Tally(Classifier):
     calibration: "float | None" = None  # s, as in _softening
     snapshot: object = None  # of the model, when it last gave its settings
     can_be_quick: "bool | None" = None  # what has_shortcuts found, under the present settings
-    asked = False  # whether predict_one has been called since the last change
+    asked = False  # whether scorer_for_one has been called since the last change
 
     def __init__(self, settings: "Data", columns: "list[_Column]") -> None:
         super().__init__([column.likelihood for column in columns])
@@ -1514,8 +1509,15 @@ class _Tally(Classifier):
             column.add(other, batch.samples)
         self.undo = []
 
+    def keeps_its_shape(self, x: object) -> bool:
+        """Say whether learning a sample is sure to add no column, and change no column's form."""
+        forms = [column.form for column in self.word_columns]
+        if self.is_word_model and isinstance(x, (dict, list)):
+            return None not in forms
+        return len(self.columns) > 0 and forms.count("text") == len(forms)
+
     def add_one(self, x: object, given_label: object) -> None:
-        """Learn a sample that can change only tables, and so needs no batch."""
+        """Learn a sample that leaves the tally's shape as it is, and so needs no batch."""
         y = self.label(given_label, {})
         values = []
         notes = _notes(self.samples, [y])
@@ -1591,6 +1593,16 @@ class _Tally(Classifier):
         if scorer is None:
             scorer = self.scorers[is_lead_enough] = _best_scorer(self, is_lead_enough)
         return scorer
+
+    def scorer_for_one(self, absolute: bool = False) -> "_Tally | _Scorer":
+        """Do as scorer does, but for the first sample after a change.
+
+        In a loop that learns and predicts by turns, a scorer would never repay its making.
+        """
+        if self.asked:
+            return self.scorer(absolute)
+        self.asked = True
+        return self
 
     def guess(self, x: object) -> "Any":
         """Return the label for a sample as the user gave it."""
@@ -2085,7 +2097,8 @@ class _WordColumn(_CountColumn):
             return None
         words, form = self.words_and_form(cell)
         if form == "tokens" and self.form != "text":
-            for w in words:
+            # A list holds only strings, so its first token speaks for all.
+            for w in words[:1] if isinstance(words, list) else words:
                 if w not in self.likelihood.vocabulary:
                     self.require_comparable(w)
         if self.form not in (None, self.form_after(form)):
@@ -2610,9 +2623,12 @@ def _words_and_form(x: "Any", features: str) -> "tuple[Words, Form]":
     if isinstance(x, dict):
         return _read_counts(x), "tokens"
     if not isinstance(x, _Sparse):
+        types = set(map(type, x))
+        if types <= {str}:
+            return list(x), "tokens"
         if _all_strings(x):
             return list(map(str, x)), "tokens"  # NumPy has strings of its own.
-        if isinstance(x, set) or set(map(type, x)) & {str, tuple, list}:
+        if isinstance(x, set) or types & {str, tuple, list}:
             raise ValueError(
                 f"tokens are strings, but got {_show(x)}: join each n-gram with ' '.join(pair), "
                 "and pass word ids as Counter(ids)"
@@ -2884,6 +2900,8 @@ if not _MICROPYTHON:
 
             the judges' log loss, after softening  +  1.5 Σ (ln w)²
 
+        The judges' own weights are scaled to average 1.
+
         Each round moves every ln w downhill by a step of its own. That step grows while the
         slope keeps its sign, and is halved when it has gone too far (Riedmiller and Braun, 1993).
         """
@@ -2893,13 +2911,15 @@ if not _MICROPYTHON:
         # No column may count for more than in plain naive Bayes. The prior, which is first, may.
         ceiling = -log(max([_softening(terms, tally.calibration) for _, _, terms in verdicts]))
         every = 1 + len(verdicts) * len(tally.samples) // _MOST_SCORES
-        cases = _cases(tally, verdicts[::every])
+        leads = _Leads(tally, verdicts[::every])
         ceilings = [_INFINITY] + [ceiling] * len(tally.columns)
         log_weights = [0.0] * len(ceilings)
         steps = [0.4] * len(ceilings)
         last_slopes = [0.0] * len(ceilings)
         for _ in range(20):  # By then, the loss has all but stopped falling.
-            slopes = _slopes(cases, log_weights)
+            weights = [exp(each) for each in log_weights]
+            loss_slopes = leads.slopes(weights)
+            slopes = [w * each + 2 * _PULL * log(w) for w, each in zip(weights, loss_slopes)]
             for j, slope in enumerate(slopes):
                 if slope * last_slopes[j] < 0:
                     steps[j] /= 2
@@ -2911,54 +2931,46 @@ if not _MICROPYTHON:
         tally.weights = [exp(each) for each in log_weights]
         tally.drop_caches()
 
-    class _Case:
-        """A judge, with its score taken apart: the prior's terms, then each column's, by class."""
+    class _Leads:
+        """The judges' scores, taken apart so that they can be put together with any weights.
 
-        def __init__(
-            self, parts: "list[list[float]]", position: int, softening: float, weight: float
-        ) -> None:
-            # A class that is impossible stays so under any weights, and is left out.
-            is_possible = [score > -_INFINITY for score in map(sum, zip(*parts))]
-            self.parts = [array("d", compress(part, is_possible)) for part in parts]
-            self.position = sum(is_possible[:position])
-            self.softening = softening
-            self.weight = weight
+        There is a list for the prior, and one for each column. For each judge in turn, it holds
+        each class's lead over the true class in that term, softened.
+        """
+
+        def __init__(self, tally: _Tally, verdicts: "list[Verdict]") -> None:
+            self.lists = [array("d") for _ in tally.all_weights()]
+            self.stretches: list[
+                tuple[slice, float]
+            ] = []  # where a judge's leads are, and its weight
+            mean_weight = sum([judge.weight for judge, _, _ in verdicts]) / len(verdicts)
+            prior_terms = tally.prior_scores()
+            scorers = [tally.alone(column).scorer(absolute=True) for column in tally.columns]
+            for judge, scores, number_of_terms in verdicts:
+                parts = [prior_terms]
+                for name, scorer, cell in zip(tally.names, scorers, tally.cells(judge.x)):
+                    column_terms, _ = scorer.scored({name: cell})
+                    parts.append(column_terms)
+                share = _softening(number_of_terms, tally.calibration)
+                # A class that is impossible stays so under any weights, and is left out.
+                possible = [k for k, score in enumerate(scores) if score > -_INFINITY]
+                start = len(self.lists[0])
+                self.stretches.append(
+                    (slice(start, start + len(possible)), judge.weight / mean_weight)
+                )
+                for leads, terms in zip(self.lists, parts):
+                    true_term = terms[judge.position]
+                    leads.extend([share * (terms[k] - true_term) for k in possible])
 
         def slopes(self, weights: "list[float]") -> "list[float]":
-            """Return the slope of this judge's loss in each weight.
-
-            That is the term that the model expects, less the term of the true class.
-            """
-            scores = [0.0] * len(self.parts[0])
-            for weight, part in zip(weights, self.parts):
-                factor = weight * self.softening
-                scores = [score + factor * term for score, term in zip(scores, part)]
-            chances = _normalise(scores)
-            scale = self.weight * self.softening
-            return [
-                scale * (sum(map(mul, chances, part)) - part[self.position]) for part in self.parts
-            ]
-
-    def _cases(tally: _Tally, verdicts: "list[Verdict]") -> "list[_Case]":
-        """Return a case for each verdict. Their weights average 1."""
-        mean_weight = sum([judge.weight for judge, _, _ in verdicts]) / len(verdicts)
-        prior = tally.prior_scores()
-        scorers = [tally.alone(column).scorer(absolute=True) for column in tally.columns]
-        cases = []
-        for judge, _, terms in verdicts:
-            parts = [prior]
-            for name, scorer, cell in zip(tally.names, scorers, tally.cells(judge.x)):
-                scores, _ = scorer.scored({name: cell})
-                parts.append(scores)
-            softening = _softening(terms, tally.calibration)
-            cases.append(_Case(parts, judge.position, softening, judge.weight / mean_weight))
-        return cases
-
-    def _slopes(cases: "list[_Case]", log_weights: "list[float]") -> "list[float]":
-        """Return the slope, in each ln w, of what _choose_weights minimises."""
-        weights = [exp(each) for each in log_weights]
-        loss_slopes = map(sum, zip(*[case.slopes(weights) for case in cases]))
-        return [w * slope + 2 * _PULL * log(w) for w, slope in zip(weights, loss_slopes)]
+            """Return the slope of the log loss in each weight: the lead that the model expects."""
+            scores = [0.0] * len(self.lists[0])
+            for weight, leads in zip(weights, self.lists):
+                scores = [score + weight * lead for score, lead in zip(scores, leads)]
+            chances = []
+            for stretch, judge_weight in self.stretches:
+                chances += [judge_weight * chance for chance in _normalise(scores[stretch])]
+            return [sum(map(mul, chances, leads)) for leads in self.lists]
 
     # ---- The columns of a MixedNB
 
@@ -3254,8 +3266,13 @@ class Explanation:
     """
 
     def __init__(self, tally: _Tally, x: object) -> None:
+        x = _sample(x)
         values = tally.read(x)
-        scores = dict(zip(tally.classes(), tally.scores(values)))
+        if tally.is_word_model:  # With hundreds of classes, the scorer is far quicker.
+            all_scores, _ = tally.scorer_for_one(absolute=True).scored(x)
+        else:  # A row may hold an iterator, which cannot be read again.
+            all_scores = tally.scores(values)
+        scores = dict(zip(tally.classes(), all_scores))
         best = sorted(scores, key=lambda y: (-scores[y], y))[:2]
         self.label: Any = best[0]
         rival = best[-1]  # With only one class, that is the label itself.
