@@ -44,7 +44,8 @@ if TYPE_CHECKING:
     T = TypeVar("T")
     Label: TypeAlias = "str | float"  # names a class
     Word: TypeAlias = "str | float"  # a word, a word's id, or a category
-    Bag: TypeAlias = "dict[Word, float]"  # how often each word occurs. Every count is above 0.
+    Bag: TypeAlias = "dict[Word, float]"  # how often each word occurs
+    Row: TypeAlias = "Sequence[object] | Mapping[Any, object]"  # a sample: see Classifier.values
     Data: TypeAlias = "dict[str, Any]"  # settings or counts, as JSON holds them
     Priors: TypeAlias = "Literal['uniform'] | Mapping[Any, float] | None"
     Unseen: TypeAlias = "Literal['ignore', 'smooth']"
@@ -57,7 +58,7 @@ class Classifier:
     """Bayes' rule over some features, each of which has its own likelihood.
 
     A sample x has one value for each feature. A whole text is one feature, given as a bag of words.
-    A missing value is None, and is left out: summed over all that it might be, its chance is 1.
+    A missing value, None or NaN, is left out: summed over all that it might be, its chance is 1.
 
     >>> spam_filter = Classifier([Multinomial(alpha=1)])
     >>> spam_filter.learn([{"win": 2, "cash": 1}], "spam")
@@ -73,15 +74,19 @@ class Classifier:
     """
 
     def __init__(self, likelihoods: "Sequence[Likelihood]", priors: "Priors" = None) -> None:
+        if len(set(map(id, likelihoods))) < len(likelihoods):
+            raise ValueError("one likelihood is given twice: make a new one for each feature")
         self.likelihoods = likelihoods
+        self.names: list[Any] = []  # of the features, if from_dict read a table
         self.priors = priors  # None to learn P(y), "uniform", or {label: weight}
         self.samples: dict[Label, float] = {}  # m_y, the number (total weight) of class y's samples
         self.weights: list[float] | None = None  # Only a tuned table has them: see weighted_sum.
         needs_no_prior = len(likelihoods) == 1 and not likelihoods[0].needs_prior
         self.use_prior = priors is not None or not needs_no_prior
 
-    def scores(self, x: "Sequence[object]") -> "list[float]":
+    def scores(self, x: "Row") -> "list[float]":
         """Return score(y) = log P(y) + Σ_j log P(x_j | y) for each class."""
+        x = self.values(x)
         scores = []
         for y, prior in zip(self.classes(), self.prior()):
             terms = [_log(prior) if self.use_prior else 0.0]
@@ -90,12 +95,12 @@ class Classifier:
             scores.append(sum(terms) if self.weights is None else self.weighted_sum(terms))
         return _settle_ties(scores)
 
-    def predict(self, x: "Sequence[object]") -> "Any":
+    def predict(self, x: "Row") -> "Any":
         """Return the label with the highest score. A tie goes to the first."""
         scores = self.scores(x)
         return self.classes()[scores.index(max(scores))]
 
-    def posterior(self, x: "Sequence[object]") -> "dict[Any, float]":
+    def posterior(self, x: "Row") -> "dict[Any, float]":
         """Return {label: P(y | x)}."""
         return dict(zip(self.classes(), _normalise(self.scores(x))))
 
@@ -110,12 +115,12 @@ class Classifier:
         """Return the labels in the order of all scores: numbers by value, text by code point."""
         return sorted(self.samples)
 
-    def learn(self, x: "Sequence[object]", y: "Label", weight: float = 1) -> None:
+    def learn(self, x: "Row", y: "Label", weight: float = 1) -> None:
         """Count a sample of class y. A weight of k, which is above 0, stands for k copies."""
-        self.samples[y] = self.samples.get(y, 0) + weight
-        for likelihood, x_j in zip(self.likelihoods, x):
+        for likelihood, x_j in zip(self.likelihoods, self.values(x)):
             if x_j is not None:
                 likelihood.learn(x_j, y, weight)
+        self.samples[y] = self.samples.get(y, 0) + weight
 
     def weighted_sum(self, terms: "list[float]") -> float:
         """Return w_0 log P(y) + Σ_j w_j log P(x_j | y), which takes the place of the plain sum.
@@ -125,11 +130,23 @@ class Classifier:
         """
         return sum([w * term for w, term in zip(self.weights or [], terms)])
 
+    def values(self, x: "Any") -> "Sequence[object]":
+        """Return a sample's values in the order of the features, with None in place of NaN."""
+        if self.names and hasattr(x, "keys"):
+            x = [x[name] for name in self.names if name in x]
+        if isinstance(x, str) or hasattr(x, "keys") or len(x) != len(self.likelihoods):
+            if self.names:
+                raise ValueError(f"a sample needs one value for each of {self.names}")
+            raise ValueError(f"a sample must be a list of {len(self.likelihoods)} value(s)")
+        # Only NaN differs from itself. A bag is not compared, as that would take time.
+        return [x_j if hasattr(x_j, "__len__") or x_j == x_j else None for x_j in x]
+
     @staticmethod
     def from_dict(d: "Data") -> "Classifier":
-        """Return the classifier in what any model's to_dict gave, unchecked and unsoftened.
+        """Return the classifier in what any model's to_dict gave, or in the JSON that it saved.
 
-        Its features are in the order of d["columns"].
+        It gives the model's labels, but does not soften its probabilities. Give it a table's
+        sample as a dict by the columns' names, and a word model's as a list of one bag.
         """
         return _read_classifier(d)
 
@@ -294,8 +311,8 @@ class Bernoulli(_Counts):
         return presences + of_all - self.absences(self.histogram(known, y), y)
 
     def observe(self, x: "Bag") -> "tuple[Bag, float]":
-        """Count each word once, out of one text."""
-        return dict.fromkeys(x, 1), 1
+        """Count each word that is present once, out of one text."""
+        return {w: 1 for w, x_w in x.items() if x_w > 0}, 1
 
     def histogram(self, words: "Iterable[Word]", y: "Label") -> "dict[float, float]":
         """Return how many of these words have each count in class y."""
@@ -508,6 +525,7 @@ def _read_classifier(d: "Data") -> Classifier:
         likelihoods.append(likelihood)
     classifier = Classifier(likelihoods)
     classifier.samples = dict(zip(d["labels"], d["samples"]))
+    classifier.names = [name for name in names if name is not None]  # A word model has none.
     classifier.weights = d.get("weights")
     _set_priors(classifier, d["settings"])
     return classifier
@@ -1341,7 +1359,7 @@ class _Tally(Classifier):
         _set_priors(self, settings)
         self.settings = settings
         self.columns = columns
-        self.names = [column.name for column in columns]
+        self.names: list[Name] = [column.name for column in columns]
         self.is_word_model = self.names == [_WHOLE_SAMPLE]
         self.is_positional = self.names == list(range(len(columns)))
         self.word_columns = [column for column in columns if isinstance(column, _WordColumn)]
@@ -1617,11 +1635,15 @@ class _Tally(Classifier):
                 terms += column.count_terms(value)
         return self.scores(values), terms
 
-    def scores(self, x: "Sequence[object]") -> "list[float]":
+    def values(self, x: "Any") -> "Sequence[object]":
+        """Take a sample as it is, since the columns have read it."""
+        return x  # type: ignore[no-any-return]
+
+    def scores(self, x: "Row") -> "list[float]":
         try:
             return super().scores(x)
         except ZeroDivisionError:  # Find the column, so as to name it.
-            for column, value in zip(self.columns, x):
+            for column, value in zip(self.columns, self.values(x)):
                 _at(column.name, Classifier.scores, self.alone(column), [value])
             raise
 

@@ -2978,6 +2978,62 @@ def test_the_first_part_runs_alone_and_its_doctest_passes():
     assert runner.tries > 5 and not runner.failures
 
 
+def test_a_bernoulli_takes_a_count_of_0_as_absent():
+    X, y = [{"win": 1, "hi": 0}, {"win": 0, "hi": 1}], ["spam", "ham"]
+    classifier = Classifier([Bernoulli()])
+    for x, label in zip(X, y):
+        classifier.learn([x], label)
+    assert classifier.posterior(X[:1]) == approx({"spam": 0.8, "ham": 0.2})
+    assert classifier.posterior(X[:1]) == approx(BernoulliNB().fit(X, y).predict_proba_one(X[0]))
+
+
+@pytest.mark.parametrize("make", [Multinomial, Complement, Bernoulli])
+@pytest.mark.parametrize("slip", ["w", "win", ["win"], [""], {"win": 1}, [[1, 0]], [["win"]], [[]]])
+def test_a_slip_in_place_of_a_bag_fails_and_gives_no_number(make, slip):
+    classifier = Classifier([make()])
+    classifier.learn([{"win": 1, 0: 1}], "spam")
+    for call in classifier.posterior, partial(classifier.learn, y="ham"):
+        with pytest.raises((ValueError, AttributeError)):
+            call(slip)
+    assert classifier.samples == {"spam": 1}
+
+
+@pytest.mark.parametrize("x", [["a"], ["a"] * 3, "ab", {0: "a", 1: "b"}])
+def test_a_sample_needs_one_value_for_each_feature(x):
+    classifier = Classifier([Categorical(), Categorical()])
+    classifier.learn(["a", "b"], "y")
+    for call in classifier.predict, partial(classifier.learn, y="y"):
+        with pytest.raises(ValueError, match="list of 2"):
+            call(x)
+
+
+def test_two_features_cannot_share_a_likelihood():
+    with pytest.raises(ValueError, match="twice"):
+        Classifier([Gaussian()] * 4)
+
+
+@pytest.mark.parametrize("make", [Gaussian, Categorical, partial(Categorical, bins=[3])])
+def test_nan_is_missing_in_the_first_part_too(make):
+    classifier, twin = Classifier([make()]), Classifier([make()])
+    for x, label in zip(*D):
+        classifier.learn(x, label)
+        twin.learn(x, label)
+    classifier.learn([nan], "b")
+    twin.learn([None], "b")
+    assert classifier.posterior([nan]) == approx({"a": 0.4, "b": 0.6})
+    assert classifier.scores([1]) == twin.scores([1])
+
+
+def test_a_saved_table_takes_its_sample_by_name_and_a_word_model_refuses_a_dict():
+    model = GaussianNB().fit([{"z": z, "a": -z} for (z,) in D[0]], D[1])
+    classifier = Classifier.from_dict(model.to_dict())
+    assert classifier.predict({"z": 5, "a": -5, "id": 1}) == classifier.predict([-5, 5]) == "b"
+    with pytest.raises(ValueError, match=re.escape("['a', 'z']")):
+        classifier.predict({"z": 5, "A": -5})
+    with pytest.raises(ValueError, match="list of 1"):
+        Classifier.from_dict(fitted(MultinomialNB).to_dict()).predict({"win": 1})
+
+
 def values_of(x, saved):
     """A model's sample as the first part takes it."""
     row = {None: x} if isinstance(x, str) else x
@@ -3612,6 +3668,18 @@ def test_the_first_part_gives_the_desktops_labels_in_28_kb(make, small_board, tm
     saved = model.to_dict()
     (tmp_path / "new.txt").write_text("\n".join(json.dumps(values_of(x, saved)) for x in X))
     assert small_board(LABEL_EACH_LINE, 28).split() == list(map(str, model.predict(X)))
+
+
+def test_a_board_takes_a_tuned_tables_sample_by_name_with_a_nan_in_it(small_board, tmp_path):
+    X, y = readings(2100)
+    X = [{"temperature": t, "humidity": h, "pressure": p} for t, h, p in X]
+    model = MixedNB().tune(X, y)
+    model.save(tmp_path / "model.json")
+    assert model.columns_["humidity"].bins and set(model.weights_.values()) != {1}
+    (tmp_path / "new.txt").write_text("\n".join(map(json.dumps, X[:200])))
+    code = LABEL_EACH_LINE.replace("json.loads(line)", "dict(json.loads(line), humidity=1e99 * 0)")
+    expected = model.predict([dict(x, humidity=nan) for x in X[:200]])
+    assert small_board(code, 35).split() == list(map(str, expected))
 
 
 BOARD_TOUR = """
