@@ -650,7 +650,7 @@ if TYPE_CHECKING or not _MICROPYTHON:
 
 if TYPE_CHECKING:
     from collections.abc import Collection, Iterator
-    from typing import TextIO
+    from typing import Protocol, TextIO, overload
 
     U = TypeVar("U")
     Self = TypeVar("Self", bound="NaiveBayes")
@@ -673,6 +673,13 @@ if TYPE_CHECKING:
     Note: TypeAlias = "tuple[Callable[..., None], object, object, object]"  # see "The tally"
     Odds: TypeAlias = "Callable[[object], float]"  # gives a value's evidence for a label
     Clue: TypeAlias = "tuple[object, str, float | None]"  # feature, caption, and evidence if any
+
+    class _Array(Protocol):
+        """An array, a data frame, a series or a sparse matrix."""
+
+        @property
+        def shape(self) -> "Any": ...
+
 
 _LIMIT = 1e17 if _SHORT_FLOATS else 1e150  # the largest number whose square is safe
 
@@ -698,7 +705,8 @@ class NaiveBayes:
     _TYPE = ""  # the name that it is saved under
     _SETTINGS: "tuple[str, ...]" = ()  # the constructor's arguments
     _TUNED = "alpha"  # the setting that tune chooses
-    _result: "Callable[[list[Any]], list[Any]]" = list  # In a scikit-learn clone, an array.
+    _is_clone = False  # whether scikit-learn made it. This or the next makes every result an array.
+    _has_learnt_arrays = False
 
     def __init__(self) -> None:
         self._tally = _Tally({}, [])
@@ -706,7 +714,7 @@ class NaiveBayes:
     @property
     def classes_(self) -> "list[Any]":
         """The labels, sorted: the order of every row of results."""
-        return self._result(self._tally.settled().classes())
+        return self._result(self._tally.settled().classes(), None)
 
     @property
     def weights_(self) -> "dict[Any, float]":
@@ -721,6 +729,7 @@ class NaiveBayes:
         """Learn from scratch."""
         blank, samples = self._start(X, y, sample_weight)
         self._tally = _not_empty(blank.count(samples))
+        self._has_learnt_arrays = _has_array(X, y)
         return self
 
     def tune(self: "Self", X: "Iterable[object]", y: "Iterable[object]") -> "Self":
@@ -740,6 +749,7 @@ class NaiveBayes:
         finally:
             if self._tally is not tally:  # It was interrupted between the two.
                 setattr(self, self._TUNED, given)
+        self._has_learnt_arrays = _has_array(X, y)
         return self
 
     def partial_fit(
@@ -747,6 +757,7 @@ class NaiveBayes:
         X: "Iterable[object]",
         y: "Iterable[object]",
         *,
+        classes: object = None,
         sample_weight: "Weights" = None,
     ) -> "Self":
         """Learn more, new labels, words and categories included. Any batching equals one fit."""
@@ -756,6 +767,7 @@ class NaiveBayes:
         else:
             blank, samples = self._start(X, y, sample_weight, is_stream=True)
             self._tally = blank.count(samples)
+        self._has_learnt_arrays |= _has_array(X, y)
         return self
 
     def learn_one(self: "Self", x: object, y: object) -> "Self":
@@ -788,7 +800,9 @@ class NaiveBayes:
         merged = max(tallies, key=lambda tally: len(tally.columns)).blank()
         for tally in tallies:
             merged.merge(tally)
-        return _model_of(type(self), merged)
+        model = _model_of(type(self), merged)
+        model._has_learnt_arrays = any(each._has_learnt_arrays for each in (self,) + others)
+        return model
 
     def calibrate(self: "Self", X: "Iterable[object]", y: "Iterable[object]") -> "Self":
         """Soften the probabilities to suit held-out samples, and weight a table's columns."""
@@ -796,22 +810,52 @@ class NaiveBayes:
         self._tally = _calibrate(self._ready(), self._rows(X), y)
         return self
 
-    def predict(self, X: "Iterable[object]") -> "list[Any]":
+    if TYPE_CHECKING:
+
+        @overload
+        def predict(self, X: "_Array") -> "Any": ...
+        @overload
+        def predict(self, X: "Iterable[object]") -> "list[Any]": ...
+
+    def predict(self, X: "Any") -> "Any":
         """Return the most probable label for each sample."""
-        return self._result(_each(self._ready().scorer().guess, self._rows(X)))
+        return self._result(_each(self._ready().scorer().guess, self._rows(X)), X)
 
-    def predict_proba(self, X: "Iterable[object]") -> "list[list[float]]":
+    if TYPE_CHECKING:
+
+        @overload
+        def predict_proba(self, X: "_Array") -> "Any": ...
+        @overload
+        def predict_proba(self, X: "Iterable[object]") -> "list[list[float]]": ...
+
+    def predict_proba(self, X: "Any") -> "Any":
         """Return P(y | x) for each sample and class."""
-        return self._result(list(map(_normalise, self._ready().softened(self._rows(X)))))
+        softened = self._ready().softened(self._rows(X))
+        return self._result(list(map(_normalise, softened)), X)
 
-    def predict_log_proba(self, X: "Iterable[object]") -> "list[list[float]]":
+    if TYPE_CHECKING:
+
+        @overload
+        def predict_log_proba(self, X: "_Array") -> "Any": ...
+        @overload
+        def predict_log_proba(self, X: "Iterable[object]") -> "list[list[float]]": ...
+
+    def predict_log_proba(self, X: "Any") -> "Any":
         """Return log P(y | x) for each sample and class."""
-        return self._result(list(map(_log_normalise, self._ready().softened(self._rows(X)))))
+        softened = self._ready().softened(self._rows(X))
+        return self._result(list(map(_log_normalise, softened)), X)
 
-    def predict_joint_log_proba(self, X: "Iterable[object]") -> "list[list[float]]":
+    if TYPE_CHECKING:
+
+        @overload
+        def predict_joint_log_proba(self, X: "_Array") -> "Any": ...
+        @overload
+        def predict_joint_log_proba(self, X: "Iterable[object]") -> "list[list[float]]": ...
+
+    def predict_joint_log_proba(self, X: "Any") -> "Any":
         """Return score(y), the log of P(x, y), for each sample and class."""
         scored = _each(self._ready().scorer(absolute=True).scored, self._rows(X))
-        return self._result([scores for scores, _ in scored])
+        return self._result([scores for scores, _ in scored], X)
 
     def predict_one(self, x: object) -> "Any":
         """Return the most probable label for one sample."""
@@ -823,21 +867,29 @@ class NaiveBayes:
         (scores,) = tally.softened([x])
         return dict(zip(tally.classes(), _normalise(scores)))
 
-    def score(self, X: "Iterable[object]", y: "Iterable[object]") -> float:
+    def score(
+        self, X: "Iterable[object]", y: "Iterable[object]", sample_weight: "Weights" = None
+    ) -> float:
         """Return the accuracy: the share of labels that predict gets."""
         tally = self._ready()
         labels = _each(lambda label: tally.label(label, {}), _items(y))
-        right = sum([guess == label for guess, label in _zip(self.predict(X), labels)])
+        are_right = [guess == label for guess, label in _zip(_plain(self.predict(X)), labels)]
+        weights: list[float] = [1] * len(labels)
+        if sample_weight is not None:
+            weights = _each(lambda weight: _amount(weight, "a weight"), _items(sample_weight))
+        right = sum([w for is_right, w in _zip(are_right, weights, "sample_weight") if is_right])
         if set(labels).isdisjoint(tally.samples):
             raise ValueError(
                 f"there are no samples whose label was ever learnt: y is {_show(labels)}, "
                 + f"so spell its labels as in {_show(tally.classes())}"
             )
-        return right / len(labels)
+        if not any(weights):
+            raise ValueError("there is nothing to score: every weight is 0")
+        return right / sum(weights)
 
-    def explain(self, x: object) -> "Explanation":
+    def explain(self, x: object, label: object = None) -> "Explanation":
         """Return the evidence for one sample's label against the runner-up. Try printing it."""
-        return Explanation(self._ready(), x)
+        return Explanation(self._ready(), x, label)
 
     def prior(self, label: object) -> float:
         """Return P(y)."""
@@ -892,6 +944,12 @@ class NaiveBayes:
     def _column_class(settings: "Data") -> "type[_Column]":
         """Return the class of the columns that such a model has."""
         raise NotImplementedError
+
+    def _result(self, results: "list[Any]", X: object) -> "list[Any]":
+        """Return results as they are or, to a user of arrays who has NumPy, as an array."""
+        if self._is_clone or self._has_learnt_arrays or _has_array(X):
+            return _as_array(results)
+        return results
 
     def _rows(self, X: "Iterable[object]") -> "Iterable[object]":
         """Return the samples in X."""
@@ -951,12 +1009,16 @@ class NaiveBayes:
         def __setstate__(self, state: "Data") -> None:
             defaults = vars(_MODELS[self._TYPE]())  # An old pickle lacks the newer settings.
             vars(self).update(defaults, **state)
+            if vars(self).pop("_result", None):  # This is how release 3 marked a clone.
+                self._is_clone = True
             saved = state["_tally"]
             if isinstance(saved, _Tally):  # Release 1 pickled its objects as they were.
                 saved = _from_release_1(self._settings(), saved, vars(self).pop("_calibration"))
             self._tally = _restore(dict, saved) if saved else _Tally({}, [])
 
         # What scikit-learn asks of a classifier.
+
+        _estimator_type = "classifier"  # Versions before 1.6 read this, and later ones the tags.
 
         def get_params(self, deep: bool = True) -> "dict[str, Any]":
             """Return the constructor's arguments."""
@@ -974,7 +1036,7 @@ class NaiveBayes:
 
         def __sklearn_clone__(self: "Self") -> "Self":
             clone = type(self)(**deepcopy(self.get_params()))
-            clone._result = import_module("numpy").array
+            clone._is_clone = True
             return clone
 
         def __sklearn_is_fitted__(self) -> bool:
@@ -1020,12 +1082,7 @@ class _WordModel(_ModelWithWords):
     _SETTINGS: "tuple[str, ...]" = ("alpha", "features", "priors", "unseen")
 
     def __init__(
-        self,
-        alpha: float = 1.0,
-        *,
-        features: "Features" = "words",
-        priors: "Priors" = None,
-        unseen: "Unseen" = "ignore",
+        self, alpha: float, features: "Features", priors: "Priors", unseen: "Unseen"
     ) -> None:
         super().__init__()
         self.alpha = alpha
@@ -1049,6 +1106,16 @@ class MultinomialNB(_WordModel):
 
     _TYPE = "MultinomialNB"
 
+    def __init__(
+        self,
+        alpha: float = 1.0,
+        *,
+        features: "Features" = "words",
+        priors: "Priors" = None,
+        unseen: "Unseen" = "ignore",
+    ) -> None:
+        super().__init__(alpha, features, priors, unseen)
+
     @staticmethod
     def _column_class(settings: "Data") -> "type[_Column]":
         return _MultinomialColumn
@@ -1064,7 +1131,7 @@ class ComplementNB(_WordModel):
     _SETTINGS = ("alpha", "features")
 
     def __init__(self, alpha: float = 1.0, *, features: "Features" = "words") -> None:
-        super().__init__(alpha, features=features)
+        super().__init__(alpha, features, priors=None, unseen="ignore")
 
     @staticmethod
     def _column_class(settings: "Data") -> "type[_Column]":
@@ -1081,6 +1148,16 @@ class BernoulliNB(_WordModel):
     """Naive Bayes on which words occur and which do not. The rest is as for MultinomialNB."""
 
     _TYPE = "BernoulliNB"
+
+    def __init__(
+        self,
+        alpha: float = 1.0,
+        *,
+        features: "Features" = "words",
+        priors: "Priors" = None,
+        unseen: "Unseen" = "ignore",
+    ) -> None:
+        super().__init__(alpha, features, priors, unseen)
 
     @staticmethod
     def _column_class(settings: "Data") -> "type[_Column]":
@@ -1954,6 +2031,7 @@ class _CountColumn(_Column):
 
     likelihood: _Counts
     closed = False  # whether the vocabulary is fixed, so that learning skips new words
+    is_of_a_frame = False  # whether a batch's words are a frame's columns, and known even at 0
 
     def tables(self, labels: "Iterable[Label]") -> "list[Table]":
         learnt = self.likelihood
@@ -2008,7 +2086,7 @@ class _CountColumn(_Column):
         for w in batch.likelihood.vocabulary:
             # Sum it afresh, or the rounding of a large count would outlive that count.
             n_w = sum([counts.get(w, 0) for counts in learnt.counts.values()])
-            if n_w or self.closed:
+            if n_w or self.closed or batch.is_of_a_frame:
                 learnt.vocabulary[w] = n_w
             else:
                 learnt.vocabulary.pop(w, None)
@@ -2137,6 +2215,10 @@ class _WordColumn(_CountColumn):
                 batch.likelihood.vocabulary = dict.fromkeys(range(form), 0)
                 batch.closed = True
             batch.form = batch.form_after(self.form_after(form))
+        if not _MICROPYTHON and isinstance(cell, _FrameRow) and not self.closed:
+            batch.is_of_a_frame = True
+            for name in cell.keys() - batch.likelihood.vocabulary.keys():
+                batch.likelihood.vocabulary[_key(name, "a word")] = 0
         return words
 
     def is_missing(self, cell: object) -> bool:
@@ -2390,6 +2472,25 @@ class _Sparse:
         self.width = width
 
 
+if not _MICROPYTHON:
+
+    class _FrameRow(dict[object, object]):
+        """A row of a data frame. Unlike a plain dict, it lists every column, even one of zeros."""
+
+
+def _has_array(*containers: object) -> bool:
+    """Say whether any is an array, a data frame, a series or a sparse matrix."""
+    return any(hasattr(each, "__array__") or hasattr(each, "tocsr") for each in containers)
+
+
+def _as_array(results: "list[Any]") -> "list[Any]":
+    """Return a NumPy array, or the list itself where NumPy is not installed."""
+    if not _MICROPYTHON:
+        with suppress(ImportError):
+            return import_module("numpy").array(results)  # type: ignore[no-any-return]
+    return results
+
+
 def _is_frame(X: object) -> bool:
     """Say whether X is a data frame of pandas, Polars or PyArrow."""
     return hasattr(type(X), "columns")
@@ -2410,7 +2511,7 @@ def _items(X: "Any") -> "Iterable[Any]":
             rows = zip(*[_items(X[name]) for name in names])
             if names == list(range(len(names))):
                 return map(list, rows)
-            return (dict(zip(names, row)) for row in rows)
+            return (_FrameRow(zip(names, row)) for row in rows)
         if hasattr(X, "to_pylist"):  # a column of PyArrow's
             X = X.to_pylist()
     X = _plain(X)
@@ -2483,11 +2584,14 @@ def _sample(x: "Any") -> "Any":
         return list(x)
     if isinstance(x, (str, _Sparse)):
         return x
-    if not _MICROPYTHON and (hasattr(x, "tocsr") or _is_frame(x)):
-        rows = list(_items(x))
-        if len(rows) != 1:
-            raise ValueError(f"expected one sample, but got a table of {len(rows)}: pass one row")
-        return rows[0]
+    if not _MICROPYTHON:
+        if isinstance(x, _FrameRow):
+            return x
+        if hasattr(x, "tocsr") or _is_frame(x):
+            rows = list(_items(x))
+            if len(rows) != 1:
+                raise ValueError(f"expected one sample, but got a table of {len(rows)}: pass a row")
+            return rows[0]
     if hasattr(x, "keys"):
         return dict(x)
     x = _plain(x)
@@ -3287,7 +3391,7 @@ class Explanation:
     the features that cast no vote. A feature is a word, a column, or (column, word) in MixedNB.
     """
 
-    def __init__(self, tally: _Tally, x: object) -> None:
+    def __init__(self, tally: _Tally, x: object, label: object) -> None:
         x = _sample(x)
         values = tally.read(x)
         if tally.is_word_model:  # With hundreds of classes, the scorer is far quicker.
@@ -3295,10 +3399,11 @@ class Explanation:
         else:  # A row may hold an iterator, which cannot be read again.
             all_scores = tally.scores(values)
         scores = dict(zip(tally.classes(), all_scores))
-        best = sorted(scores, key=lambda y: (-scores[y], y))[:2]
-        self.label: Any = best[0]
-        rival = best[-1]  # With only one class, that is the label itself.
-        self.against: Any = rival if len(best) > 1 else None
+        ranked = sorted(scores, key=lambda y: (-scores[y], y))
+        asked = ranked[0] if label is None else tally.known(label)
+        self.label: Any = ranked.pop(ranked.index(asked))
+        self.against: Any = ranked[0] if ranked else None
+        rival = ranked[0] if ranked else self.label  # A lone class ties with itself.
         priors = dict(zip(tally.classes(), tally.prior_scores()))
         self.baseline: float = priors[self.label] - priors[rival]
         self.evidence: list[tuple[Any, float]] = []
@@ -3687,23 +3792,27 @@ if not _MICROPYTHON:
             yield indices, [bag[words[i]] for i in indices]
 
     def _write_file(path: "Path", data: "Data") -> None:
-        """Write a new file beside the old one, then rename it, which is atomic."""
-        old = os.path.exists(path) and os.stat(path)
-        if old and not os.path.isfile(path):
+        if os.path.exists(path) and not os.path.isfile(path):
             raise ValueError(f"cannot save to {path}, which is not a plain file: see to_dict")
-        path = os.path.realpath(os.fsdecode(path))
         # MicroPython would misread an escaped emoji.
         text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
         content = text.encode("utf-8", "backslashreplace")
         if b"\\ud" in content:  # JSON joins two lone surrogates, which could make two words one.
             _restore(json.loads, content)
+        try:
+            _replace(os.path.realpath(os.fsdecode(path)), content)
+        except OSError as error:  # Name the user's own path, and not the temporary file.
+            raise OSError(error.errno, error.strerror or str(error), os.fspath(path)) from None
+
+    def _replace(path: str, content: bytes) -> None:
+        """Write a new file beside the old one, then rename it, which is atomic."""
+        old = os.stat(path) if os.path.exists(path) else None
         temporary = f"{path}.{os.urandom(4).hex()}.tmp"
         mode = 0o600 if old else 0o666  # Until it has the old file's permissions, it is private.
         try:
             with open(temporary, "xb", opener=lambda name, how: os.open(name, how, mode)) as file:
-                if old and os.name == "posix":  # Only root can give a file away.
-                    os.chown(temporary, -1 if os.geteuid() else old.st_uid, old.st_gid)
-                    os.chmod(temporary, old.st_mode)
+                if old and os.name == "posix":
+                    _copy_permissions(old, temporary)
                 file.write(content)
                 file.flush()
                 os.fsync(file)
@@ -3711,6 +3820,20 @@ if not _MICROPYTHON:
         finally:
             with suppress(OSError):
                 os.remove(temporary)
+
+    def _copy_permissions(old: os.stat_result, path: str) -> None:
+        """Change only what differs from the old file's, since some mounts refuse any change."""
+        new = os.stat(path)
+        try:
+            if new.st_gid != old.st_gid:
+                os.chown(path, -1, old.st_gid)
+            if new.st_uid != old.st_uid and os.geteuid() == 0:  # Only root can give a file away.
+                os.chown(path, old.st_uid, -1)
+            if new.st_mode != old.st_mode:
+                os.chmod(path, old.st_mode)
+        except OSError as error:
+            cause = f"cannot keep the old file's owner, group and mode ({error.strerror or error})"
+            raise OSError(error.errno, cause) from None
 
     def _from_release_1(settings: "Data", tally: "Any", calibration: object) -> "Data":
         """Return what release 1 pickled as format 1. Its objects have our classes' names."""

@@ -94,6 +94,7 @@ import copy
 import csv
 import datetime
 import doctest
+import errno
 import inspect
 import io
 import json
@@ -579,6 +580,18 @@ def test_the_evidence_sums_to_the_gap_between_the_two_best_scores(make, data):
     odds = [odds for _, odds in why.evidence]
     assert close(why.baseline + sum(odds), scores[first] - scores[second or first])
     assert odds == sorted(odds, key=abs, reverse=True)
+
+
+@every_model
+@given(st.data())
+def test_any_label_can_be_explained_against_the_best_of_the_others(make, data):
+    model, x = make().fit(*data.draw(datasets(SAMPLES[make]))), data.draw(SAMPLES[make])
+    for label in model.classes_:
+        scores = dict(zip(model.classes_, model.predict_joint_log_proba([x])[0]))
+        own, why = scores.pop(label), model.explain(x, label)
+        gap = own - max(scores.values(), default=own)
+        assert why.label == label and close(own - scores.get(why.against, own), gap)
+        assert close(why.baseline + sum(odds for _, odds in why.evidence), gap)
 
 
 @word_models
@@ -2348,6 +2361,35 @@ def test_root_saves_over_a_users_file_and_it_stays_theirs(tmp_path):
     assert (path.stat().st_uid, path.stat().st_gid) == (1234, 5678)
 
 
+def not_permitted(*args):
+    raise PermissionError(errno.EPERM, "Operation not permitted", "some other file")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs owners")
+def test_saving_over_ones_own_file_needs_no_change_of_owner(tmp_path, monkeypatch):
+    fitted(MultinomialNB).save(tmp_path / "m.json")
+    monkeypatch.setattr(os, "chown", not_permitted)
+    fitted(GaussianNB).save(tmp_path / "m.json")
+    assert same(NaiveBayes.load(tmp_path / "m.json"), fitted(GaussianNB))
+
+
+@pytest.mark.skipif(os.name != "posix" or os.geteuid() != 0, reason="needs to be root")
+@pytest.mark.parametrize("owners", [(1234, -1), (-1, 5678)])
+def test_if_a_change_of_owner_is_refused_the_old_file_stays_whole(owners, tmp_path, monkeypatch):
+    path = tmp_path / "m.json"
+    fitted(MultinomialNB).save(path)
+    os.chown(path, *owners)
+    monkeypatch.setattr(os, "chown", not_permitted)
+    with pytest.raises(PermissionError, match=r"owner.*not permitted.*m\.json'$"):
+        fitted(GaussianNB).save(path)
+    assert os.listdir(tmp_path) == ["m.json"] and same(NaiveBayes.load(path), fitted(MultinomialNB))
+
+
+def test_an_error_in_saving_names_the_users_own_path():
+    with pytest.raises(FileNotFoundError, match=r"No such file.*: 'no/such/folder/m\.json'$"):
+        fitted(GaussianNB).save("no/such/folder/m.json")
+
+
 @pytest.mark.skipif(os.name != "posix", reason="needs named pipes")
 def test_saving_never_replaces_what_is_not_a_plain_file(tmp_path):
     os.mkfifo(tmp_path / "pipe")
@@ -2544,6 +2586,9 @@ REFUSALS = {
         (lambda m: m.score(["a"], ["ham", "ham"]), "lengths differ"),
         (lambda m: m.score([], []), "no samples"),
         (lambda m: m.score(["a"], [0]), "sample 0", "sorted together"),
+        (lambda m: m.score(["a"], ["ham"], [1, 1]), "sample_weight has more"),
+        (lambda m: m.score(["a"], ["ham"], [0]), "every weight is 0"),
+        (lambda m: m.explain("a", "eggs"), "no label 'eggs'", "['ham', 'spam']"),
         (lambda m: m.calibrate([], []), "no samples"),
         (lambda m: m.calibrate(["a"], ["ham", "ham"]), "lengths differ"),
         (lambda m: m.calibrate(["a"], ["eggs"]), "sample 0", "'eggs'"),
@@ -2839,12 +2884,15 @@ def test_probabilities_agree_with_scikit_learn(make):
         ("polars", lambda pl, X: pl.DataFrame(X, orient="row"), "Series"),
     ],
 )
-def test_arrays_and_frames_give_their_rows_and_results_are_plain(make, package, table, column):
+def test_arrays_and_frames_give_their_rows_and_what_is_learnt_is_plain(
+    make, package, table, column
+):
     package, (X, y) = pytest.importorskip(package), count_table()
     rows, column = table(package, X), getattr(package, column)
     model = make().fit(rows, column(y), column([2.0] * 60))
-    assert close(model.predict_proba(rows), make().fit(X, y, [2] * 60).predict_proba(X))
-    assert repr(make().fit(rows, list(column(y))).classes_) == "[0, 1, 2]"
+    chances = [list(row) for row in model.predict_proba(rows)]
+    assert close(chances, make().fit(X, y, [2] * 60).predict_proba(X))
+    assert repr(make().fit(rows, list(column(y))).to_dict()["labels"]) == "[0, 1, 2]"
     assert same(NaiveBayes.from_dict(json.loads(json.dumps(model.to_dict()))), model)
 
 
@@ -2871,7 +2919,7 @@ def test_numpy_strings_come_back_plain():
 
 def test_a_frames_column_may_have_the_name_of_another_librarys_attribute():
     frame = pytest.importorskip("pandas").DataFrame({"column_names": ["a", "b"]})
-    assert CategoricalNB().fit(frame, [0, 1]).predict(frame) == [0, 1]
+    assert CategoricalNB().fit(frame, [0, 1]).predict(frame).tolist() == [0, 1]
 
 
 def test_a_frame_with_two_columns_of_one_name_is_refused():
@@ -2886,7 +2934,7 @@ def test_a_sparse_matrix_is_its_vectors(make, layout):
     sparse, (X, y) = pytest.importorskip("scipy.sparse"), count_table()
     matrix, dense = getattr(sparse, layout)(X), make().fit(X, y)
     assert make().fit(matrix, y).to_dict() == dense.to_dict()
-    assert close(dense.predict_proba(matrix), dense.predict_proba(X))
+    assert close(dense.predict_proba(matrix).tolist(), dense.predict_proba(X))
     assert close(dense.explain(matrix.tocsr()[0]).evidence, dense.explain(X[0]).evidence)
     refused(dense, lambda: dense.predict(matrix.tocsr()[:, :5]), "length 5")
     refused(dense, lambda: GaussianNB().fit(matrix, y), "dense")
@@ -2897,7 +2945,7 @@ def test_a_frame_of_one_text_column_is_refused_with_the_mend():
     frame, model = pytest.importorskip("pandas").DataFrame({"text": MAIL[0]}), fitted(MultinomialNB)
     refused(model, lambda: model.fit(frame[["text"]], MAIL[1]), "frame['text']")
     refused(model, lambda: model.predict(frame[["text"]].values), "plain string")
-    assert model.predict(frame["text"]) == MAIL[1]
+    assert model.predict(frame["text"]).tolist() == MAIL[1]
 
 
 @pytest.mark.parametrize("package", ["pandas", "polars"])
@@ -2908,9 +2956,72 @@ def test_a_frame_of_one_row_is_one_sample(package):
     refused(model, lambda: model.predict_one(frame), "table of 4")
 
 
+FOR_MANY = ["predict", "predict_proba", "predict_log_proba", "predict_joint_log_proba"]
+
+
+def result_types(model, X):
+    return {type(getattr(model, method)(X)).__name__ for method in FOR_MANY}
+
+
+@pytest.mark.parametrize(
+    "package, name",
+    [
+        ("numpy", "array"),
+        ("pandas", "DataFrame"),
+        ("polars", "DataFrame"),
+        ("scipy.sparse", "csr_matrix"),
+    ],
+)
+def test_an_array_in_gives_arrays_out(package, name):
+    X, y = [[3, 0], [0, 3], [2, 1]], [0, 1, 0]
+    options = {"orient": "row"} if package == "polars" else {}
+    table = getattr(pytest.importorskip(package), name)(X, **options)
+    model = MultinomialNB().fit(table, y)
+    assert result_types(model, table) == {"ndarray"} == {type(model.classes_).__name__}
+    assert (model.predict(table) == 1).sum() == 1 and model.predict_proba(table).shape == (3, 2)
+    loaded = NaiveBayes.from_dict(model.to_dict())
+    assert result_types(loaded, table) == {"ndarray"} and type(loaded.classes_) is list
+
+
+@pytest.mark.parametrize("method", ["fit", "tune", "partial_fit"])
+def test_a_model_that_learnt_from_an_array_gives_arrays_until_it_is_refitted(method):
+    series, (X, y) = pytest.importorskip("pandas").Series, MAIL
+    for data in (series(X), y), (X, series(y)):
+        model = getattr(MultinomialNB(), method)(*data).learn_one("more", "ham")
+        for twin in model, copy.copy(model), fitted(MultinomialNB).merge(model):
+            assert result_types(twin, X) == {"ndarray"}
+        assert type(model.predict_one("win")) is str and type(model.score(X, y)) is float
+        assert result_types(model.fit(X, y), X) == {"list"}
+
+
+def test_without_numpy_a_pickled_clone_loads_and_gives_lists(sklearn, monkeypatch):
+    pickled = pickle.dumps(sklearn.clone(MultinomialNB()).fit(*MAIL))
+    assert result_types(pickle.loads(pickled), MAIL[0]) == {"ndarray"} and b"numpy" not in pickled
+    monkeypatch.setitem(sys.modules, "numpy", None)
+    assert result_types(pickle.loads(pickled), MAIL[0]) == {"list"}
+
+
+@word_models
+def test_a_frame_of_counts_gives_the_numbers_of_its_array(make):
+    X, y = [[2, 0, 0, 1], [0, 1, 0, 0], [1, 1, 0, 0]], [0, 1, 1]
+    frame = pytest.importorskip("pandas").DataFrame(X, columns=list("abcd"))
+    named, plain = make().fit(frame, y), make().fit(frame.values, y)
+    assert named.predict_proba(frame) == approx(plain.predict_proba(X))
+    named = NaiveBayes.from_dict(named.to_dict()).forget(frame[:1], y[:1])
+    assert list(named.parameters(1).values()) == list(
+        plain.forget(X[:1], [0]).parameters(1).values()
+    )
+
+
 @pytest.fixture
 def sklearn():
-    for name in "calibration", "feature_extraction.text", "model_selection", "pipeline":
+    for name in [
+        "calibration",
+        "feature_extraction.text",
+        "inspection",
+        "model_selection",
+        "pipeline",
+    ]:
         pytest.importorskip(f"sklearn.{name}")
     return sys.modules["sklearn"]
 
@@ -2929,7 +3040,64 @@ def test_scikit_learn_cross_validates_searches_and_calibrates_any_model(sklearn,
         scores = tools.cross_val_score(model, X, y, scoring=scoring, cv=2)
         assert scores.mean() == approx(perfect, abs=0.6 if scoring == "neg_log_loss" else 0.35)
     assert tools.cross_val_predict(make(), X, y, method="predict_proba").shape == (40, 2)
-    assert type(make().fit(X, y).predict(X)) is list
+    assert (make().fit(X, y).predict(X) == y).mean() == make().fit(X, y).score(X, y)
+
+
+@pytest.fixture(params=["alone", "in a pipeline"])
+def by_hand(request, sklearn):
+    """A model that the user fitted to a frame, with the frame and its labels."""
+    pandas, (rows, y) = pytest.importorskip("pandas"), topics(150)
+    X, y = pandas.DataFrame(rows), pandas.Series(y).map({0: "no", 1: "no", 2: "yes"})
+    model = MixedNB() if request.param == "alone" else sklearn.pipeline.make_pipeline(MixedNB())
+    return model.fit(X, y), X, y
+
+
+@pytest.mark.filterwarnings("error")
+def test_scikit_learn_scores_and_inspects_a_model_that_was_fitted_by_hand(sklearn, by_hand):
+    model, X, y = by_hand
+    assert sklearn.base.is_classifier(model)
+    for name in "roc_auc", "accuracy", "balanced_accuracy", "f1_macro", "matthews_corrcoef":
+        assert sklearn.metrics.get_scorer(name)(model, X, y) > 0.8
+    assert sklearn.metrics.get_scorer("neg_log_loss")(model, X, y) > -0.3
+    importance = sklearn.inspection.permutation_importance(model, X, y, random_state=0)
+    assert X.columns[importance.importances_mean.argmax()] == "text"
+
+
+def test_scikit_learn_draws_the_curves_of_a_model_that_was_fitted_by_hand(sklearn, by_hand):
+    pytest.importorskip("matplotlib").use("agg")
+    assert sklearn.metrics.RocCurveDisplay.from_estimator(*by_hand).roc_auc > 0.9
+    assert sklearn.metrics.PrecisionRecallDisplay.from_estimator(*by_hand).average_precision > 0.9
+    assert sklearn.calibration.CalibrationDisplay.from_estimator(*by_hand).prob_true[-1] > 0.9
+    assert sklearn.metrics.DetCurveDisplay.from_estimator(*by_hand).fnr.min() == approx(0)
+
+
+def test_scikit_learn_calibrates_and_thresholds_a_frozen_model(sklearn, by_hand):
+    model, X, y = by_hand
+    frozen = pytest.importorskip("sklearn.frozen").FrozenEstimator(model)
+    for wrapper in (
+        sklearn.calibration.CalibratedClassifierCV(frozen),
+        sklearn.model_selection.TunedThresholdClassifierCV(frozen),
+        sklearn.model_selection.FixedThresholdClassifier(frozen, threshold=0.3),
+    ):
+        assert wrapper.fit(X, y).score(X, y) > 0.9
+
+
+def test_scikit_learn_stratifies_its_folds(sklearn):
+    X, y = [[10 * (i // 30) + i % 3] for i in range(90)], sorted([0, 1, 2] * 30)
+    assert sklearn.model_selection.cross_val_score(GaussianNB(), X, y, cv=3).mean() == 1
+
+
+def test_scikit_learns_arguments_are_taken():
+    model = MultinomialNB().partial_fit(*MAIL, classes=["ham", "spam", "eggs"])
+    assert same(model, fitted(MultinomialNB))
+    assert model.score(["win", "win"], ["spam", "ham"], sample_weight=[3, 1]) == 0.75
+
+
+@pytest.mark.skipif(sys.version_info < (3, 10), reason="older Pythons name no class")
+@pytest.mark.parametrize("make", [*LIKELIHOODS, MixedNB])
+def test_an_unknown_setting_is_refused_in_the_name_of_its_class(make):
+    with pytest.raises(TypeError, match=f"^{make.__name__}.*fit_prior"):
+        make(fit_prior=False)
 
 
 def test_a_pipeline_sets_parameters_and_a_clone_shares_nothing(sklearn):
@@ -3986,6 +4154,37 @@ def test_the_mail_filter_learns_nothing_from_how_a_message_was_filed(mail_filter
 def test_the_mail_filter_reads_what_a_person_would_and_the_links(mail_filter, kind, body, expected):
     raw = f"Message-ID: <>\nTo: <\nContent-Type: text/{kind}\n\n{body}".encode()
     assert tokenize(mail_filter.columns(raw)["body"]) == expected.split()
+
+
+ODD_MAIL = {
+    "a lone surrogate": b"Subject: =?utf-7?q?+2AA-?=\n\n",
+    "one in the body": b"Content-Type: text/plain; charset=utf-7\n\n+2AA- ",
+    "a huge entity": b"Content-Type: text/html\n\n&#" + b"1" * 5000 + b"; ",
+    "deep nesting": b"Content-Type: message/rfc822\n\n" * 1100 + b"\n",
+    "no boundary": b'Content-Type: multipart/mixed; boundary="never"\n\n',
+    "a charset with a null": b'Content-Type: text/plain; charset="a\0b"\n\n',
+}
+
+
+@pytest.mark.parametrize("name", ODD_MAIL)
+def test_mail_that_cannot_be_taken_apart_is_learnt_and_judged_by_its_text(mail_filter, name):
+    raw = ODD_MAIL[name] + "Claim your free prize 领取现金\n".encode()
+    box = mailbox.mbox("spam")
+    box.add(raw)
+    box.close()
+    assert mail_filter.verdict(raw) == "spam"
+    mail_filter.train("spam", "ham")
+    mail_filter.correct(raw, "spam")
+    assert NaiveBayes.load("mail.json").to_dict()["samples"] == [30, 32]
+
+
+def test_no_mangled_message_makes_the_mail_filter_raise(mail_filter):
+    rng, model = random.Random(0), NaiveBayes.load("mail.json")
+    pieces = b"".join(raw[:99] for raw in ODD_MAIL.values()).split(b" ") + [b"\xff", b"\n", b"=?"]
+    for _ in range(300):
+        model.learn_one(mail_filter.columns(b" ".join(rng.choices(pieces, k=9))), "spam")
+    model.save("mail.json")
+    assert NaiveBayes.load("mail.json").to_dict()["samples"] == [30, 330]
 
 
 def test_corrections_made_at_once_all_survive(mail_filter):

@@ -35,6 +35,16 @@ def verdicts(model: MultinomialNB, messages: list[str]) -> list[str]:
     return model.predict(messages)
 
 
+class Frame:
+    """What a type checker needs to see of an array or a data frame."""
+
+    shape = (0, 0)
+
+
+def share_of_spam(model: MultinomialNB, counts: Frame) -> float:
+    return float((model.predict(counts) == "spam").mean())
+
+
 def strongest(why: Explanation) -> float:
     return why.baseline + why.evidence[0][1]
 
