@@ -162,8 +162,7 @@ def _normalise(scores: "Sequence[float]") -> "list[float]":
 class Likelihood:
     """What one feature has learnt, and the P(x | y) that follows. Here x is that feature's value.
 
-    Settings are given to the constructor, and stay as they are. For a likelihood of your own, write
-    these two methods in a subclass.
+    For a likelihood of your own, write these two methods in a subclass.
     """
 
     needs_prior = True  # whether log P(y) is added, when this is the only feature
@@ -629,7 +628,7 @@ def const(value: bool) -> bool:
     return False
 
 
-_MICROPYTHON = const(True)
+_MICROPYTHON = const(True)  # On a desktop this is False: see const.
 TYPE_CHECKING = const(False)
 _QUICK = not _MICROPYTHON  # Make it False, and nothing under "Speed" runs.
 
@@ -1081,14 +1080,10 @@ class _WordModel(_ModelWithWords):
 
     _SETTINGS: "tuple[str, ...]" = ("alpha", "features", "priors", "unseen")
 
-    def __init__(
-        self, alpha: float, features: "Features", priors: "Priors", unseen: "Unseen"
-    ) -> None:
+    def __init__(self, alpha: float, features: "Features") -> None:
         super().__init__()
         self.alpha = alpha
         self.features: Features = features
-        self.priors: Priors = priors
-        self.unseen: Unseen = unseen
 
     def _start_with(self, first: object, samples: "Iterable[Sample]") -> "Start":
         if isinstance(first, list):
@@ -1114,7 +1109,9 @@ class MultinomialNB(_WordModel):
         priors: "Priors" = None,
         unseen: "Unseen" = "ignore",
     ) -> None:
-        super().__init__(alpha, features, priors, unseen)
+        super().__init__(alpha, features)
+        self.priors: Priors = priors
+        self.unseen: Unseen = unseen
 
     @staticmethod
     def _column_class(settings: "Data") -> "type[_Column]":
@@ -1131,7 +1128,7 @@ class ComplementNB(_WordModel):
     _SETTINGS = ("alpha", "features")
 
     def __init__(self, alpha: float = 1.0, *, features: "Features" = "words") -> None:
-        super().__init__(alpha, features, priors=None, unseen="ignore")
+        super().__init__(alpha, features)
 
     @staticmethod
     def _column_class(settings: "Data") -> "type[_Column]":
@@ -1157,7 +1154,9 @@ class BernoulliNB(_WordModel):
         priors: "Priors" = None,
         unseen: "Unseen" = "ignore",
     ) -> None:
-        super().__init__(alpha, features, priors, unseen)
+        super().__init__(alpha, features)
+        self.priors: Priors = priors
+        self.unseen: Unseen = unseen
 
     @staticmethod
     def _column_class(settings: "Data") -> "type[_Column]":
@@ -1289,6 +1288,11 @@ class MixedNB(_ModelWithWords):
 
 
 # ---- Settings
+#
+# To add a setting, list it in the model's _SETTINGS, and take it in the constructors of the model
+# and of its likelihood. If it is not a number, teach _read_setting to check it. If it changes what
+# is counted, list it in the column's fixed_settings, so that changing it calls for a new fit. It
+# will be saved, so raise _FORMAT too.
 
 _MODELS: "dict[str, type[NaiveBayes]]" = {
     model._TYPE: model
@@ -1706,11 +1710,11 @@ class _Tally(Classifier):
     def scored(self, x: object) -> "Scored":
         """Return the scores of a sample as the user gave it, and how many terms they sum."""
         values = self.read(x)
-        terms = 0.0
+        n_terms = 0.0
         for column, value in zip(self.columns, values):
             if value is not None:
-                terms += column.count_terms(value)
-        return self.scores(values), terms
+                n_terms += column.count_terms(value)
+        return self.scores(values), n_terms
 
     def values(self, x: "Any") -> "Sequence[object]":
         """Take a sample as it is, since the columns have read it."""
@@ -1733,8 +1737,8 @@ class _Tally(Classifier):
         if self.calibration is None:
             return [scores for scores, _ in _each(self.scorer().scored, X)]
         softened = []
-        for scores, terms in _each(self.scorer(absolute=True).scored, X):
-            share = _softening(terms, self.calibration)
+        for scores, n_terms in _each(self.scorer(absolute=True).scored, X):
+            share = _softening(n_terms, self.calibration)
             softened.append([share * score for score in scores])
         return softened
 
@@ -1799,7 +1803,7 @@ def _less(count: float, n: float, key: object) -> float:
     return left
 
 
-def _softening(terms: float, s: "float | None") -> float:
+def _softening(n_terms: float, s: "float | None") -> float:
     """Return the factor that makes a score of so many terms count as if it had at most s.
 
     Real features are not independent, so their evidence is counted many times over. That seldom
@@ -1807,7 +1811,7 @@ def _softening(terms: float, s: "float | None") -> float:
     """
     if s is None:
         return 1
-    return min(1, s / max(terms, 1))
+    return min(1, s / max(n_terms, 1))
 
 
 def _log_normalise(scores: "Sequence[float]") -> "list[float]":
@@ -1891,7 +1895,7 @@ class _Column:
         return ["type"]
 
     def configure(self, settings: "Data") -> None:
-        """Take the model's present settings."""
+        """Take the model's present settings. The likelihood keeps each under its own name."""
         for name in self.fixed_settings():
             if settings[name] != self.settings[name]:
                 raise ValueError(
@@ -1951,7 +1955,9 @@ class _Column:
 
     def clues(self, value: "Any", odds: "Odds") -> "tuple[float, list[Clue]]":
         """Return what a value adds to an explanation's baseline, and its pieces of evidence."""
-        caption = f"{_printable(self.name)} = {_printable(value)}"
+        caption = _printable(value)
+        if self.name is not _WHOLE_SAMPLE:
+            caption = f"{_printable(self.name)} = {caption}"
         if value is None or not self.count_terms(value):
             return 0, [(self.name, caption, None)]
         return 0, [(self.name, caption, odds(value))]
@@ -2934,11 +2940,11 @@ if not _MICROPYTHON:
         verdicts = []
         for judge in judges:
             try:
-                scores, terms = scorer.scored(judge.x)
+                scores, n_terms = scorer.scored(judge.x)
             except ValueError:  # It is unlike all the rest, as "5+" is among 1, 2, 3 and 4.
                 continue
             if scores[judge.position] > -_INFINITY:  # No choice helps if its label is impossible.
-                verdicts.append((judge, scores, terms))
+                verdicts.append((judge, scores, n_terms))
         if not verdicts:
             raise ValueError(
                 "there are no samples to calibrate on, or none whose label is possible"
@@ -2992,16 +2998,16 @@ if not _MICROPYTHON:
         The loss may dip more than once, so try s from 4¹⁵ down to 1, then ever finer steps round
         the best. Below 1, even a single term would be softened, and the model could never be sure.
         """
-        centred = [(judge, _log_normalise(scores), terms) for judge, scores, terms in verdicts]
-        most_terms = max([max(terms, 1) for _, _, terms in verdicts])
+        centred = [(judge, _log_normalise(scores), n_terms) for judge, scores, n_terms in verdicts]
+        most_terms = max([max(n_terms, 1) for _, _, n_terms in verdicts])
         losses: dict[float, float] = {}
 
         def loss(s: float) -> float:
             s = min(s, most_terms)  # Any larger s softens nothing.
             if s not in losses:
                 total = 0.0
-                for judge, scores, terms in centred:
-                    share = _softening(terms, s)
+                for judge, scores, n_terms in centred:
+                    share = _softening(n_terms, s)
                     odds = sum([exp(share * score) for score in scores])
                     total -= judge.weight * (share * scores[judge.position] - log(odds))
                 losses[s] = total
@@ -3035,7 +3041,7 @@ if not _MICROPYTHON:
             return
         verdicts = _verdicts(tally, judges)
         # No column may count for more than in plain naive Bayes. The prior, which is first, may.
-        ceiling = -log(max([_softening(terms, tally.calibration) for _, _, terms in verdicts]))
+        ceiling = -log(max([_softening(n_terms, tally.calibration) for _, _, n_terms in verdicts]))
         every = 1 + len(verdicts) * len(tally.samples) // _MOST_SCORES
         leads = _Leads(tally, verdicts[::every])
         ceilings = [_INFINITY] + [ceiling] * len(tally.columns)
@@ -3072,12 +3078,12 @@ if not _MICROPYTHON:
             mean_weight = sum([judge.weight for judge, _, _ in verdicts]) / len(verdicts)
             prior_terms = tally.prior_scores()
             scorers = [tally.alone(column).scorer(absolute=True) for column in tally.columns]
-            for judge, scores, number_of_terms in verdicts:
+            for judge, scores, n_terms in verdicts:
                 parts = [prior_terms]
                 for name, scorer, cell in zip(tally.names, scorers, tally.cells(judge.x)):
                     column_terms, _ = scorer.scored({name: cell})
                     parts.append(column_terms)
-                share = _softening(number_of_terms, tally.calibration)
+                share = _softening(n_terms, tally.calibration)
                 # A class that is impossible stays so under any weights, and is left out.
                 possible = [k for k, score in enumerate(scores) if score > -_INFINITY]
                 start = len(self.lists[0])
@@ -3530,6 +3536,8 @@ def tokenize(text: str) -> "list[str]":
     >>> tokenize("WIN a café_crème 🎁 免费")
     ['win', 'a', 'café', 'crème', '🎁', '免', '费', '免费']
     """
+    # fit splits many texts as one, so tokenize(a + " " + b) must equal tokenize(a) + tokenize(b).
+    # A rule that spans words, such as marking those after "not", belongs in an entry of _FEATURES.
     if not isinstance(text, str):
         raise TypeError(f"expected text, not {_show(text)}: decode or convert it to a str")
     spaced = _quickly_spaced(text) if _QUICK else _spaced_text(text)
@@ -3550,7 +3558,11 @@ def tokenize(text: str) -> "list[str]":
 
 
 def _spaced_text(text: str) -> str:
-    """Return a text folded, with spaces between its tokens, and bars round Chinese characters."""
+    """Return a text folded, with spaces between its tokens, and bars round Chinese characters.
+
+    The shortcuts ask this about one character at a time, and need one character back for each of
+    ASCII's. So a rule that drops one of those, or that looks at neighbours, belongs in tokenize.
+    """
     text = _fold(text)
     for char in sorted(set(_characters(text))):  # The text's own bars go before any are put in.
         text = text.replace(char, _spaced(char))
@@ -3685,7 +3697,9 @@ def _is_feature(token: "Word", features: str) -> bool:
 
 # ==== Saving ======================================================================================
 
-_FORMAT = 4  # Formats 1 to 3 only lack keys, for which the defaults are right.
+# This rises whenever a key is added, so that an older release asks to be upgraded. Formats 1 to 3
+# only lack keys, for which the defaults are right.
+_FORMAT = 4
 _DAMAGE: "tuple[type[Exception], ...]" = _FAULTS + (LookupError, AttributeError)
 
 
@@ -3925,9 +3939,10 @@ else:  # A board may be saving because it is full, so it writes the counts witho
 # code but for rounding, and hand back to it whatever is bad or unusual.
 #
 # Each one leans on some property of a formula: that a text's score is a sum over its words, say.
-# So a model takes them only if every one of its columns is listed in _SHORTCUTS, at the end of this
-# section, and passes a trial beside the plain code. If you add a kind of column, or change a
-# formula so that the trial fails, your model runs the plain code, and is only slower.
+# So a model takes them only if its kinds of column and its settings are all listed at the end of
+# this section, and each column passes a trial beside the plain code. If you add a kind or a
+# setting, your model runs the plain code, and is only slower. The same goes for most changes to a
+# formula. But the trial is one small example, so run the tests, which compare the two widely.
 
 if not _MICROPYTHON:
     # ---- Tokens: tables of what _spaced_text gives
@@ -4189,11 +4204,11 @@ if not _MICROPYTHON:
                 raise _Unusual
             return round(weight * term / self.unit)
 
-        def pack(self, lanes: "Sequence[int]", terms: float) -> int:
+        def pack(self, lanes: "Sequence[int]", n_terms: float) -> int:
             """Return Σ lane_k × 2^(64k), with the number of terms as a last lane."""
-            if terms > _MOST_TERMS:
+            if n_terms > _MOST_TERMS:
                 raise _Unusual
-            side_by_side = self.layout.pack(*lanes, round(terms / _COUNT_UNIT))
+            side_by_side = self.layout.pack(*lanes, round(n_terms / _COUNT_UNIT))
             # Flipping a lane's sign bit adds 2⁶³ to what it stands for, which is then taken off.
             return (int.from_bytes(side_by_side, "little") ^ self.sign_bits) - self.sign_bits
 
@@ -4211,7 +4226,7 @@ if not _MICROPYTHON:
     class _Lead(_Packing):
         """For two classes whose scores need only compare: the first one's lead, in a small int."""
 
-        def pack(self, lanes: "Sequence[int]", terms: float) -> int:
+        def pack(self, lanes: "Sequence[int]", n_terms: float) -> int:
             return lanes[0] - lanes[1]
 
         def unpack(self, total: int) -> "Sequence[int]":
@@ -4344,8 +4359,8 @@ if not _MICROPYTHON:
                 return sum(map(mul, packed, bag.values()))
             # A fraction would spill one lane into the next, so each lane is summed apart.
             by_lane = zip(*map(self.packing.unpack, packed))
-            *lanes, terms = [round(sum(map(mul, lane, bag.values()))) for lane in by_lane]
-            return self.packing.pack(lanes, terms * _COUNT_UNIT)
+            *lanes, n_terms = [round(sum(map(mul, lane, bag.values()))) for lane in by_lane]
+            return self.packing.pack(lanes, n_terms * _COUNT_UNIT)
 
     class _ComplementTerms(_MultinomialTerms):
         def what_decides(self, w: "Word") -> "tuple[object, ...]":
@@ -4401,7 +4416,7 @@ if not _MICROPYTHON:
                 self.means.append(mu)
                 self.peaks.append(peak)
                 self.steepnesses.append(drop**0.5 / (aside - mu))
-            self.terms = column.count_terms(0)
+            self.n_terms = column.count_terms(0)
 
     class _Group:
         """Some of a row's columns, which are scored together."""
@@ -4454,7 +4469,7 @@ if not _MICROPYTHON:
             self.peaks = list(map(sum, zip(*[bell.peaks for bell in bells])))  # each by class
             self.means = list(zip(*[bell.means for bell in bells]))
             self.steepnesses = list(zip(*[bell.steepnesses for bell in bells]))
-            self.votes = packing.pack([0] * len(self.peaks), sum([bell.terms for bell in bells]))
+            self.votes = packing.pack([0] * len(self.peaks), sum([bell.n_terms for bell in bells]))
 
         def total(self, cells: "Sequence[object]") -> int:
             return self.votes
@@ -4533,13 +4548,13 @@ if not _MICROPYTHON:
 
         def scored(self, x: object) -> "Scored":
             try:
-                *lanes, terms = self.lanes(x, self.start)
+                *lanes, n_terms = self.lanes(x, self.start)
             except _FAULTS:
                 return self.tally.scored(x)
             top = max(lanes)
             tied = top - _LANES_TIE  # As in _settle_ties, a lane this high is as good as the top.
             unit = self.packing.unit
-            return [(top if lane >= tied else lane) * unit for lane in lanes], terms * _COUNT_UNIT
+            return [(top if lane >= tied else lane) * unit for lane in lanes], n_terms * _COUNT_UNIT
 
     def _best_scorer(tally: _Tally, is_lead_enough: bool) -> "_Tally | _Scorer":
         """Return a quick scorer if the tally can have one, and otherwise the tally itself."""
@@ -4566,7 +4581,7 @@ if not _MICROPYTHON:
             self.example = example
 
     # An example is some settings to use in place of the model's own, and the cells of two classes.
-    _TEXTS = ({"alpha": 1}, ["a b b c", "a d", "b " * 300 + "e", "A, a d!", "f", "g", "new"])
+    _TEXTS = ({"alpha": 1}, ["a b b c", "a d", "b " * 1000 + "e", "A, a d!", "f", "g", "new"])
     _LETTERS = ({"alpha": 1}, ["a", "a", "b", "a", "b", "c", "new"])
     _NUMBERS = [-900, 0, 0.5, 1, 1, 7, 3, 2, 2.5, 4000, 30, 5, 9]
     _SHORTCUTS: "dict[type[_Column], _Shortcut]" = {
@@ -4580,9 +4595,20 @@ if not _MICROPYTHON:
         _GaussianColumn: _Shortcut(_count_moments, _Bell, _Bells, ({"var_smoothing": 0}, _NUMBERS)),
     }
 
+    _KNOWN_SETTINGS = {
+        "type",
+        "alpha",
+        "beta",
+        "bins",
+        "features",
+        "priors",
+        "unseen",
+        "var_smoothing",
+    }
+
     def _has_shortcut(column: _Column) -> bool:
         """Say whether a column is of a listed kind, and its shortcuts agree with its formulas."""
-        if type(column) not in _SHORTCUTS:
+        if type(column) not in _SHORTCUTS or not _KNOWN_SETTINGS.issuperset(column.settings):
             return False
         example_settings, _ = _SHORTCUTS[type(column)].example
         settings = dict(column.settings, priors=None, **example_settings)

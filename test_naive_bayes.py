@@ -3343,6 +3343,14 @@ def test_fit_follows_a_change_to_what_a_bernoulli_counts():
     assert p_first(model, "a a b") == approx(2 * 9 / 16 / (2 * 9 / 16 + 1 / 9))
 
 
+def test_a_setting_that_the_shortcuts_do_not_know_goes_to_the_plain_code():
+    column = fitted(MultinomialNB)._tally.columns[0]
+    assert naive_bayes._has_shortcut(column)
+    column.settings = dict(column.settings, most_counts=5000)
+    with mock.patch.object(naive_bayes, "_passes_trial", return_value=True):
+        assert not naive_bayes._has_shortcut(column)
+
+
 EDITS = {
     "binary counts": (
         "return x, sum(x.values())",
