@@ -545,15 +545,17 @@ def _likelihood_settings(settings: "Data") -> "Data":
 
 def _load_counts(likelihood: _Counts, column: "Data", labels: "list[Label]") -> None:
     words = column["vocabulary"]
-    # Dicts made at full size, and a loop with no garbage, keep a board's heap in one piece.
+    # Tables made at full size, and loops that leave no garbage, keep a board's heap in one piece.
     likelihood.vocabulary = dict.fromkeys(words, 0)
     for y, (indices, counts, total) in zip(labels, column["classes"]):
-        likelihood.counts[y] = dict.fromkeys([words[i] for i in indices], 0)
-        likelihood.totals[y] = sum(counts) if total is None else total
+        own_words = list(indices)
         for k in range(len(indices)):
-            w = words[indices[k]]
-            likelihood.counts[y][w] = counts[k]
-            likelihood.vocabulary[w] += counts[k]
+            own_words[k] = words[indices[k]]
+        likelihood.counts[y] = dict.fromkeys(own_words, 0)
+        likelihood.totals[y] = sum(counts) if total is None else total
+        for k in range(len(own_words)):
+            likelihood.counts[y][own_words[k]] = counts[k]
+            likelihood.vocabulary[own_words[k]] += counts[k]
 
 
 def _load_moments(likelihood: Gaussian, column: "Data", labels: "list[Label]") -> None:
@@ -738,17 +740,7 @@ class NaiveBayes:
         too few samples to judge by, it is fit.
         """
         _require_desktop("tune")
-        blank, samples = self._start(X, y, None)
-        tally = _tune(blank, list(samples))
-        given = getattr(self, self._TUNED)
-        try:
-            if tally.calibration is not None:
-                setattr(self, self._TUNED, getattr(_model_of(NaiveBayes, tally), self._TUNED))
-            self._tally = tally
-        finally:
-            if self._tally is not tally:  # It was interrupted between the two.
-                setattr(self, self._TUNED, given)
-        self._has_learnt_arrays = _has_array(X, y)
+        _tune_model(self, X, y)
         return self
 
     def partial_fit(
@@ -946,8 +938,9 @@ class NaiveBayes:
 
     def _result(self, results: "list[Any]", X: object) -> "list[Any]":
         """Return results as they are or, to a user of arrays who has NumPy, as an array."""
-        if self._is_clone or self._has_learnt_arrays or _has_array(X):
-            return _as_array(results)
+        if not _MICROPYTHON and (self._is_clone or self._has_learnt_arrays or _has_array(X)):
+            with suppress(ImportError):
+                results = import_module("numpy").array(results)
         return results
 
     def _rows(self, X: "Iterable[object]") -> "Iterable[object]":
@@ -1264,13 +1257,7 @@ class MixedNB(_ModelWithWords):
         if self.columns is not None:
             return super()._start(X, y, weights)
         _require_desktop("choose columns")
-        samples = list(_samples(self._rows(X), y, weights))
-        if not samples:
-            return _Tally({}, []), []
-        columns = _choose_columns(samples, _declared_categories(X), is_stream)
-        blank = _new_tally(MixedNB(columns, priors=self.priors)._settings(), columns)
-        blank.chosen = True
-        return blank, samples
+        return _start_by_choosing(self, X, list(_samples(self._rows(X), y, weights)), is_stream)
 
     def _start_with(self, first: object, samples: "Iterable[Sample]") -> "Start":
         settings = self._settings()
@@ -1432,7 +1419,7 @@ class _Tally(Classifier):
     chosen = False  # whether a MixedNB chose the columns itself
     calibration: "float | None" = None  # s, as in _softening
     snapshot: object = None  # of the model, when it last gave its settings
-    can_be_quick: "bool | None" = None  # what has_shortcuts found, under the present settings
+    can_be_quick: "bool | None" = None  # what _has_shortcuts found, under the present settings
     asked = False  # whether scorer_for_one has been called since the last change
 
     def __init__(self, settings: "Data", columns: "list[_Column]") -> None:
@@ -1465,10 +1452,6 @@ class _Tally(Classifier):
         tally.use_prior = False
         return tally
 
-    def to_calibrate(self) -> "_Tally":
-        """Return an uncalibrated tally of the same counts, to take the place of this one."""
-        return self.like([column.to_calibrate() for column in self.columns], self.samples)
-
     def all_weights(self) -> "list[float]":
         """Return the prior's weight, then each column's."""
         return self.weights or [1.0] * (1 + len(self.columns))
@@ -1491,14 +1474,6 @@ class _Tally(Classifier):
         self.asked = False
         for column in self.columns:
             column.drop_caches()
-
-    def has_shortcuts(self) -> bool:
-        """Say whether the code under "Speed" knows every column."""
-        answer = self.can_be_quick
-        if answer is None:
-            distinct = {id(column.settings): column for column in self.columns}  # Most share them.
-            answer = self.can_be_quick = all(map(_has_shortcut, distinct.values()))
-        return answer
 
     # ---- Reading a sample
 
@@ -1563,7 +1538,7 @@ class _Tally(Classifier):
     def count(self, samples: "Iterable[Sample]") -> "_Tally":
         """Return a tally of these samples alone, checked against this one."""
         batch = self.blank()
-        if _QUICK and self.has_shortcuts():
+        if _QUICK and _has_shortcuts(self):
             _count_in_groups(self, samples, batch)
         else:
             self.count_each(samples, batch)
@@ -1685,13 +1660,7 @@ class _Tally(Classifier):
 
         Unless `absolute`, it may shift all of a sample's scores alike, and not count their terms.
         """
-        if not _QUICK:
-            return self
-        is_lead_enough = len(self.samples) == 2 and not absolute
-        scorer = self.scorers.get(is_lead_enough)
-        if scorer is None:
-            scorer = self.scorers[is_lead_enough] = _best_scorer(self, is_lead_enough)
-        return scorer
+        return _best_scorer(self, absolute) if _QUICK else self
 
     def scorer_for_one(self, absolute: bool = False) -> "_Tally | _Scorer":
         """Do as scorer does, but for the first sample after a change.
@@ -1864,29 +1833,31 @@ class _Column:
 
     # ---- What each kind must say
 
-    def read(self, cell: object) -> "Any":
-        """Return a cell's value, to be scored. Raise a ValueError if the cell is bad."""
-        raise NotImplementedError
+    if not _MICROPYTHON:  # These are never run, so a board saves their room.
 
-    def tables(self, labels: "Iterable[Label]") -> "list[Table]":
-        """Return every dict that learning samples of these classes may change."""
-        raise NotImplementedError
+        def read(self, cell: object) -> "Any":
+            """Return a cell's value, to be scored. Raise a ValueError if the cell is bad."""
+            raise NotImplementedError
 
-    def check(self, y: "Label", m_y: float) -> None:
-        """Raise a ValueError for counts that m_y samples of class y could not have given."""
-        raise NotImplementedError
+        def tables(self, labels: "Iterable[Label]") -> "list[Table]":
+            """Return every dict that learning samples of these classes may change."""
+            raise NotImplementedError
 
-    def estimates(self, y: "Label") -> object:
-        """Return what NaiveBayes.parameters shows for class y."""
-        raise NotImplementedError
+        def check(self, y: "Label", m_y: float) -> None:
+            """Raise a ValueError for counts that m_y samples of class y could not have given."""
+            raise NotImplementedError
 
-    def dump(self, labels: "list[Label]") -> "Data":
-        """Return what has been learnt, as JSON holds it. Its "classes" follow these labels."""
-        raise NotImplementedError
+        def estimates(self, y: "Label") -> object:
+            """Return what NaiveBayes.parameters shows for class y."""
+            raise NotImplementedError
 
-    def load(self, saved: "Data", labels: "list[Label]") -> None:
-        """Take back what dump gave. Each class is checked afterward."""
-        raise NotImplementedError
+        def dump(self, labels: "list[Label]") -> "Data":
+            """Return what has been learnt, as JSON holds it. Its "classes" follow these labels."""
+            raise NotImplementedError
+
+        def load(self, saved: "Data", labels: "list[Label]") -> None:
+            """Take back what dump gave. Each class is checked afterward."""
+            raise NotImplementedError
 
     # ---- Settings
 
@@ -2192,16 +2163,18 @@ class _WordColumn(_CountColumn):
         return None if words is None else _as_bag(words)
 
     def read_to_learn(self, cell: object) -> "Bag | None":
-        if self.is_missing(cell):
+        found = self.words_and_form(cell)
+        if found is None:
             return None
-        words, form = self.words_and_form(cell)
+        words, form = found
         self.form_after(form)
         return self.admitted(_as_bag(words))
 
     def words_to_score(self, cell: object) -> "Words | None":
-        if self.is_missing(cell):
+        found = self.words_and_form(cell)
+        if found is None:
             return None
-        words, form = self.words_and_form(cell)
+        words, form = found
         if form == "tokens" and self.form != "text":
             # A list holds only strings, so its first token speaks for all.
             for w in words[:1] if isinstance(words, list) else words:
@@ -2213,9 +2186,10 @@ class _WordColumn(_CountColumn):
 
     def words_to_count(self, cell: object, batch: "_WordColumn") -> "Words | None":
         """Return a cell's words, and give the batch the form that follows from them."""
-        if self.is_missing(cell):
+        found = self.words_and_form(cell)
+        if found is None:
             return None
-        words, form = self.words_and_form(cell)
+        words, form = found
         if form != batch.form:
             if isinstance(form, int) and batch.form is None:  # Every position is a known word.
                 batch.likelihood.vocabulary = dict.fromkeys(range(form), 0)
@@ -2227,10 +2201,10 @@ class _WordColumn(_CountColumn):
                 batch.likelihood.vocabulary[_key(name, "a word")] = 0
         return words
 
-    def is_missing(self, cell: object) -> bool:
-        return self.name is not _WHOLE_SAMPLE and _missing(cell)
-
-    def words_and_form(self, cell: object) -> "tuple[Words, Form]":
+    def words_and_form(self, cell: object) -> "tuple[Words, Form] | None":
+        """Return a cell's words and the form that they came in, or None if it is missing."""
+        if self.name is not _WHOLE_SAMPLE and _missing(cell):
+            return None
         words, form = _words_and_form(cell, self.settings["features"])
         if form == "tokens" and self.form == "text":
             self.require_own_features(words)
@@ -2483,23 +2457,14 @@ if not _MICROPYTHON:
     class _FrameRow(dict[object, object]):
         """A row of a data frame. Unlike a plain dict, it lists every column, even one of zeros."""
 
+    def _is_frame(X: object) -> bool:
+        """Say whether X is a data frame of pandas, Polars or PyArrow."""
+        return hasattr(type(X), "columns")
+
 
 def _has_array(*containers: object) -> bool:
     """Say whether any is an array, a data frame, a series or a sparse matrix."""
     return any(hasattr(each, "__array__") or hasattr(each, "tocsr") for each in containers)
-
-
-def _as_array(results: "list[Any]") -> "list[Any]":
-    """Return a NumPy array, or the list itself where NumPy is not installed."""
-    if not _MICROPYTHON:
-        with suppress(ImportError):
-            return import_module("numpy").array(results)  # type: ignore[no-any-return]
-    return results
-
-
-def _is_frame(X: object) -> bool:
-    """Say whether X is a data frame of pandas, Polars or PyArrow."""
-    return hasattr(type(X), "columns")
 
 
 def _items(X: "Any") -> "Iterable[Any]":
@@ -2864,13 +2829,28 @@ if not _MICROPYTHON:
             self.position = position
             self.weight = weight
 
+    def _tune_model(model: NaiveBayes, X: "Iterable[object]", y: "Iterable[object]") -> None:
+        """Give a model a tuned tally and the setting that goes with it: both, or neither."""
+        blank, samples = model._start(X, y, None)
+        tally = _tune(blank, list(samples))
+        name = model._TUNED
+        given = getattr(model, name)
+        try:
+            if tally.calibration is not None:
+                setattr(model, name, getattr(_model_of(NaiveBayes, tally), name))
+            model._tally = tally
+        finally:
+            if model._tally is not tally:  # It was interrupted between the two.
+                setattr(model, name, given)
+        model._has_learnt_arrays = _has_array(X, y)
+
     def _tune(blank: _Tally, samples: "list[Sample]") -> _Tally:
         """Return a tally of all the samples, with the choices that best suit held-out ones."""
         rest, held_out = _hold_out(blank, samples)
         labels = {copies[0][2] for copies in held_out}
         if len(held_out) < _FEWEST_JUDGES or len(labels) < 2:
             return _not_empty(blank.count(samples))
-        tally = blank.count(rest).to_calibrate()
+        tally = _to_calibrate(blank.count(rest))
         tally.require_priors()
         batch = tally.count([sample for copies in held_out for sample in copies])
         judges = _judges(blank, samples, held_out)
@@ -2881,7 +2861,7 @@ if not _MICROPYTHON:
 
     def _calibrate(tally: _Tally, X: "Iterable[object]", y: "Iterable[object]") -> _Tally:
         """Return a tally of the same counts, with the softness and weights that suit X and y."""
-        calibrated = tally.to_calibrate()
+        calibrated = _to_calibrate(tally)
         samples = _each(_sample, X)
         _each(calibrated.scorer().guess, samples)  # A bad sample is the user's to mend.
         labels = _each(calibrated.known, _items(y))
@@ -2890,6 +2870,10 @@ if not _MICROPYTHON:
         _, calibrated.calibration = _best_softness(_verdicts(calibrated, judges))
         _choose_weights(calibrated, judges)
         return calibrated
+
+    def _to_calibrate(tally: _Tally) -> _Tally:
+        """Return an uncalibrated tally of the same counts, to take the place of this one."""
+        return tally.like([column.to_calibrate() for column in tally.columns], tally.samples)
 
     def _hold_out(
         tally: _Tally, samples: "list[Sample]"
@@ -3111,6 +3095,17 @@ if not _MICROPYTHON:
     _UNIT_OF_MEASURE = r" ?[^0-9 ]*"
     _AMOUNT = _CURRENCY_AND_SIGN + _NUMERAL + _UNIT_OF_MEASURE  # "$1,200" or "39.3 mm"
     _WORD_AND_NUMBER = r"[^0-9 ]+ " + _AMOUNT  # "Room 12", but also "CHF 5.50"
+
+    def _start_by_choosing(
+        model: MixedNB, X: object, samples: "list[Sample]", is_stream: bool
+    ) -> "Start":
+        """Do what MixedNB._start does when it was given no columns."""
+        if not samples:
+            return _Tally({}, []), []
+        columns = _choose_columns(samples, _declared_categories(X), is_stream)
+        blank = _new_tally(MixedNB(columns, priors=model.priors)._settings(), columns)
+        blank.chosen = True
+        return blank, samples
 
     def _declared_categories(X: "Any") -> "set[Name]":
         """Return the names of the columns that a pandas or Polars frame says are categorical."""
@@ -4556,12 +4551,17 @@ if not _MICROPYTHON:
             unit = self.packing.unit
             return [(top if lane >= tied else lane) * unit for lane in lanes], n_terms * _COUNT_UNIT
 
-    def _best_scorer(tally: _Tally, is_lead_enough: bool) -> "_Tally | _Scorer":
+    def _best_scorer(tally: _Tally, absolute: bool) -> "_Tally | _Scorer":
         """Return a quick scorer if the tally can have one, and otherwise the tally itself."""
-        if tally.has_shortcuts():
-            with suppress(*_FAULTS):  # A prior or a variance may be 0.
-                return _Scorer(tally, is_lead_enough)
-        return tally
+        is_lead_enough = len(tally.samples) == 2 and not absolute
+        scorer = tally.scorers.get(is_lead_enough)
+        if scorer is None:
+            scorer = tally
+            if _has_shortcuts(tally):
+                with suppress(*_FAULTS):  # A prior or a variance may be 0.
+                    scorer = _Scorer(tally, is_lead_enough)
+            tally.scorers[is_lead_enough] = scorer
+        return scorer
 
     # ---- Which columns take the shortcuts
 
@@ -4605,6 +4605,14 @@ if not _MICROPYTHON:
         "unseen",
         "var_smoothing",
     }
+
+    def _has_shortcuts(tally: _Tally) -> bool:
+        """Say whether every column can take its shortcuts."""
+        answer = tally.can_be_quick
+        if answer is None:
+            distinct = {id(each.settings): each for each in tally.columns}  # Most share settings.
+            answer = tally.can_be_quick = all(map(_has_shortcut, distinct.values()))
+        return answer
 
     def _has_shortcut(column: _Column) -> bool:
         """Say whether a column is of a listed kind, and its shortcuts agree with its formulas."""

@@ -4075,7 +4075,8 @@ def test_each_readme_example_prints_what_its_comments_say(words, run, tmp_path):
     assert expected and printed[-len(expected) :] == expected
 
 
-def test_the_readmes_buckets_let_a_board_learn_endless_new_words_in_104_kb(board, tmp_path):
+@pytest.mark.parametrize("buckets, kb", [(384, 94), (512, 104)])
+def test_the_readmes_buckets_let_a_board_learn_endless_new_words(buckets, kb, board, tmp_path):
     X, y = messages(600)
     lines = [f"{label} {x} new{i} newer{i}\n" for i, (x, label) in enumerate(zip(X, y))]
     (tmp_path / "train.txt").write_text("".join(lines))
@@ -4087,7 +4088,7 @@ for i, line in enumerate(open("train.txt")):
     right += i >= 500 and model.predict_one(buckets(text)) == label
     model.learn_one(buckets(text), label)
 print(right)"""
-    assert int(board(block("crc32") + stream, 104)) >= 97
+    assert int(board(block("crc32").replace("384", str(buckets)) + stream, kb)) >= 97
 
 
 FILED = {  # what an export, a filter and a mail reader add

@@ -1,4 +1,4 @@
-"""Accuracy on the test split, with nothing chosen on it, and the time that tuning takes."""
+"""Accuracy and the time to tune: on a text's test split, or a table's cross-validation folds."""
 
 from statistics import fmean
 
@@ -9,7 +9,7 @@ from sklearn.compose import ColumnTransformer
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GridSearchCV
+from sklearn.model_selection import GridSearchCV, StratifiedKFold
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.svm import LinearSVC
@@ -35,22 +35,27 @@ def table_pipeline(data, model, scaler="passthrough"):
     return Pipeline([("columns", columns), ("model", model)])
 
 
-def as_frames(data):
-    """Return the data as scikit-learn needs it, with NaN for a missing number."""
-    frame = pandas.DataFrame(data.X + data.test_X)
-    for j, column in enumerate(zip(*data.X)):
+def as_frame(X):
+    """Return rows as scikit-learn needs them, with NaN for a missing number."""
+    frame = pandas.DataFrame(X)
+    for j, column in enumerate(zip(*X)):
         if is_numeric(column):
             frame[j] = pandas.to_numeric(frame[j])
-    return data._replace(X=frame[: len(data.X)], test_X=frame[len(data.X) :])
+    return frame
+
+
+def log_loss(model, X, y):
+    """A probability counts as at least e⁻³⁵, so that one 0 does not make the mean infinite."""
+    labels = list(model.classes_)
+    rows = zip(model.predict_log_proba(X), y)
+    return -fmean(max(row[labels.index(label)], -35) for row, label in rows)
 
 
 def report(data, what, learn):
     seconds, model = timed(learn, data.X, data.y)
     line = f"{data.name:16}{what:34}{accuracy(model.predict(data.test_X), data.test_y):7.3f}"
     if hasattr(model, "predict_log_proba"):
-        rows = zip(model.predict_log_proba(data.test_X), data.test_y)
-        labels = list(model.classes_)
-        line += f"  log loss {-fmean(row[labels.index(label)] for row, label in rows):.3f}"
+        line += f"  log loss {log_loss(model, data.test_X, data.test_y):.3f}"
     print(f"{line}  in {seconds:.2f} s", flush=True)
 
 
@@ -64,23 +69,52 @@ def report_text(data):
     report(data, "TF-IDF and LinearSVC", svm.fit)
 
 
-def report_table(data):
-    report(data, "fit", nb.MixedNB().fit)
-    report(data, "tune", nb.MixedNB().tune)
-    frames = as_frames(data)
-    bayes = table_pipeline(data, sklearn.GaussianNB())
-    report(frames, "scikit-learn's GaussianNB", bayes.fit)
+def cross_validate(learn, X, y):
+    """Return the mean error, log loss and seconds to learn, over three stratified folds."""
+
+    def pick(rows, positions):
+        return rows.iloc[positions] if hasattr(rows, "iloc") else [rows[i] for i in positions]
+
+    folds = []
+    for train, test in StratifiedKFold(3).split(X, y):
+        seconds, model = timed(learn, pick(X, train), pick(y, train))
+        test_X, test_y = pick(X, test), pick(y, test)
+        error = 1 - accuracy(model.predict(test_X), test_y)
+        folds.append((error, log_loss(model, test_X, test_y), seconds))
+    return list(map(fmean, zip(*folds)))
+
+
+def table_results(data):
+    X, y = data.X + data.test_X, data.y + data.test_y  # They are already shuffled.
+    frame = as_frame(X)
     grid = {
-        "model__var_smoothing": [1e-6, 1e-3, 0.01, 0.1, 0.3, 1],
+        "model__var_smoothing": [1e-9, 1e-6, 1e-3, 0.01, 0.1, 0.3, 1],
         "columns__numbers__scale": ["passthrough", StandardScaler()],
     }
-    report(frames, "scikit-learn's GaussianNB, tuned", GridSearchCV(bayes, grid).fit)
+    bayes = table_pipeline(data, sklearn.GaussianNB())
     logistic = table_pipeline(data, LogisticRegression(max_iter=1000), StandardScaler())
-    report(frames, "logistic regression", logistic.fit)
+    return {
+        "fit": cross_validate(nb.MixedNB().fit, X, y),
+        "tune": cross_validate(nb.MixedNB().tune, X, y),
+        "scikit-learn's GaussianNB, tuned": cross_validate(GridSearchCV(bayes, grid).fit, frame, y),
+        "logistic regression": cross_validate(logistic.fit, frame, y),
+    }
 
 
-def report_accuracy(data):
-    if data.kind in ("text", "chinese"):
-        report_text(data)
-    else:
-        report_table(data)
+def print_results(name, results):
+    for what, (error, loss, seconds) in results.items():
+        figures = f"error {error:.3f}  log loss {loss:.3f}  in {seconds:.2f} s"
+        print(f"{name:16}{what:34}{figures}", flush=True)
+
+
+def report_accuracy(datasets):
+    tables = []
+    for data in datasets:
+        if data.kind in ("text", "chinese"):
+            report_text(data)
+        else:
+            tables.append(table_results(data))
+            print_results(data.name, tables[-1])
+    if tables:
+        means = {what: map(fmean, zip(*[each[what] for each in tables])) for what in tables[0]}
+        print_results(f"mean of {len(tables)}", means)

@@ -119,18 +119,19 @@ def main():
         return scaling(args.rounds)
     if args.corners:
         return corners(args.rounds)
+    datasets = map(load, args.data) if args.data else map(generated, ["text", "numbers"])
+    if args.accuracy:
+        return report_accuracy(datasets)
     modules = [nb, import_file(args.beside)] if args.beside else [nb]
-    for data in map(load, args.data) if args.data else map(generated, ["text", "numbers"]):
+    for data in datasets:
         gc.freeze()  # Or whoever sets off a full collection pays for scanning the data.
-        if args.accuracy:
-            report_accuracy(data)
-        elif args.alone or data.kind == "mixed":
+        if args.alone or data.kind == "mixed":
             time_alone(data, modules, args.rounds)
         elif args.memory:
             race_memory(data)
         else:
             race_all(data, modules, args.rounds)
-    if not (args.accuracy or args.alone or args.memory):
+    if not (args.alone or args.memory):
         race_imports(args.rounds)
 
 
