@@ -73,14 +73,15 @@ class Classifier:
     'in'
     """
 
+    names: "Sequence[Any]" = ()  # of the features, if from_dict read a table
+    weights: "list[float] | None" = None  # Only a tuned table has them: see weighted_sum.
+
     def __init__(self, likelihoods: "Sequence[Likelihood]", priors: "Priors" = None) -> None:
         if len(set(map(id, likelihoods))) < len(likelihoods):
             raise ValueError("one likelihood is given twice: make a new one for each feature")
         self.likelihoods = likelihoods
-        self.names: list[Any] = []  # of the features, if from_dict read a table
         self.priors = priors  # None to learn P(y), "uniform", or {label: weight}
         self.samples: dict[Label, float] = {}  # m_y, the number (total weight) of class y's samples
-        self.weights: list[float] | None = None  # Only a tuned table has them: see weighted_sum.
         needs_no_prior = len(likelihoods) == 1 and not likelihoods[0].needs_prior
         self.use_prior = priors is not None or not needs_no_prior
 
@@ -182,13 +183,14 @@ class Likelihood:
 class _Counts(Likelihood):
     """Words counted by class. Each subclass says what it counts, and how counts give a chance φ."""
 
+    grand_total: "float | None" = None  # Σ_y n_y, once it has been needed
+
     def __init__(self, alpha: float = 1, unseen: "Unseen" = "ignore") -> None:
         self.alpha = alpha
         self.unseen = unseen
         self.counts: dict[Label, Bag] = {}  # n_wy, the count of word w in class y
         self.totals: dict[Label, float] = {}  # n_y, what class y's counts are out of
         self.vocabulary: Bag = {}  # the V known words, each with its count in all classes
-        self.drop_caches()
 
     def phi(self, n_wy: float, n_y: float) -> float:
         """Return the chance φ_wy that a count and its total give."""
@@ -216,7 +218,7 @@ class _Counts(Likelihood):
 
     def drop_caches(self) -> None:
         """Discard the sums that were worked out from the counts, because those have changed."""
-        self.grand_total: float | None = None  # Σ_y n_y
+        self.grand_total = None
 
     def in_class(self, w: "Word", y: "Label") -> "tuple[float, float]":
         """Return n_wy and n_y."""
@@ -287,6 +289,8 @@ class Complement(Multinomial):
 class Bernoulli(_Counts):
     """A text is one toss of a coin for each known word: the word is there, or it is not."""
 
+    all_absences: "dict[Label, float] | None" = None  # for each class, once it has been needed
+
     def phi(self, n_wy: float, n_y: float) -> float:
         """Return φ_wy = (n_wy + α) / (n_y + 2α), where n_wy of class y's n_y texts hold w."""
         return (n_wy + self.alpha) / (n_y + 2 * self.alpha)  # A coin has two sides to smooth.
@@ -300,9 +304,7 @@ class Bernoulli(_Counts):
                 n_wy, n_y = self.in_class(w, y)
                 presences += _log(self.phi(n_wy, n_y))
         # A text lacks nearly every word, so sum all the absences once, and take back those of x.
-        of_all = self.all_absences.get(y)
-        if of_all is None:
-            of_all = self.all_absences[y] = self.absences(self.histogram(self.vocabulary, y), y)
+        of_all = self.absences_of_all(y)
         if of_all == -_INFINITY:  # Nothing can be taken back from that.
             absent = [w for w in self.vocabulary if w not in present]
             return presences + self.absences(self.histogram(absent, y), y)
@@ -328,10 +330,17 @@ class Bernoulli(_Counts):
             total += how_many * _log(self.phi(lacking, n_y))
         return total
 
+    def absences_of_all(self, y: "Label") -> float:
+        """Return Σ log(1 − φ_wy) over the whole vocabulary, which is kept until it changes."""
+        sums = self.all_absences = self.all_absences or {}
+        if y not in sums:
+            sums[y] = self.absences(self.histogram(self.vocabulary, y), y)
+        return sums[y]
+
     def drop_caches(self) -> None:
         """Discard each class's sum of all the absences too."""
         super().drop_caches()
-        self.all_absences: dict[Label, float] = {}
+        self.all_absences = None
 
 
 def _bag(items: "Iterable[T]") -> "dict[T, float]":
@@ -387,10 +396,11 @@ class Gaussian(Likelihood):
     The maximum-likelihood estimates are μ = Σx / n and σ² = Σ(x − μ)² / n: note n, not n − 1.
     """
 
+    summary: "tuple[_Moments, float] | None" = None  # what summarise gave, once it has been needed
+
     def __init__(self, var_smoothing: float = 1e-6) -> None:
         self.var_smoothing = var_smoothing
         self.moments: dict[Label, _Moments] = {}  # n, μ and σ² of each class
-        self.drop_caches()
 
     def log_likelihood(self, x: float, y: "Label") -> float:
         """Return log P(x | y) = −(x − μ)² / (2σ²) − ½ log(2πσ²): a density, so it can exceed 0."""
@@ -406,7 +416,7 @@ class Gaussian(Likelihood):
 
     def drop_caches(self) -> None:
         """Discard what summarise worked out from the moments, because those have changed."""
-        self.summary: tuple[_Moments, float] | None = None
+        self.summary = None
 
     def has_vote(self, x: float) -> bool:
         """Say whether the feature has ever varied. If not, it cannot tell classes apart."""
@@ -601,7 +611,7 @@ import json
 import os
 import re
 
-__version__ = "3.0.0"
+__version__ = "4.0.0"
 __all__ = [
     "Bernoulli",
     "BernoulliNB",
@@ -689,7 +699,7 @@ _LIMIT = 1e17 if _SHORT_FLOATS else 1e150  # the largest number whose square is 
 
 
 class NaiveBayes:
-    """What all the models share.
+    """What all the models share. Use one of its subclasses, or NaiveBayes.load to open any of them.
 
     >>> spam_filter = MultinomialNB().fit(
     ...     ["win cash now", "cash prize", "lunch at noon", "see you now"],
@@ -697,10 +707,19 @@ class NaiveBayes:
     >>> spam_filter.predict(["Win a prize!", "Lunch now?"])
     ['spam', 'ham']
 
-    X is any iterable of samples, y their labels, and sample_weight how many samples each stands
-    for. `priors` is None to learn P(y), "uniform", or {label: weight}. Settings are attributes, and
-    only a change of `features`, `bins` or a column's kind needs a refit. A call that fails, or is
-    interrupted, takes full effect or none.
+    X is the samples: a list or any other iterable, a NumPy array, a data frame or a sparse matrix.
+    y is their labels, which are all strings or all numbers. Bad input raises a ValueError or a
+    TypeError.
+
+    Results for many samples are lists. They are NumPy arrays if X is an array, a frame, a series or
+    a sparse matrix, if the model learnt from one of those, or if scikit-learn cloned the model.
+
+    `priors` is how common each class is taken to be: None to learn that from y, "uniform" for all
+    alike, or a dict such as {"ham": 9, "spam": 1}. Settings are attributes, and you may change them
+    after learning. Only a change of `features`, `bins` or a column's kind needs a new fit.
+
+    A call that fails, or is interrupted, takes full effect or none. Several threads may predict at
+    once, but not while one changes the model.
     """
 
     _TYPE = ""  # the name that it is saved under
@@ -714,12 +733,16 @@ class NaiveBayes:
 
     @property
     def classes_(self) -> "list[Any]":
-        """The labels, sorted: the order of every row of results."""
+        """The labels that have been learnt, sorted. Each row of probabilities is in this order."""
         return self._result(self._tally.settled().classes(), None)
 
     @property
     def weights_(self) -> "dict[Any, float]":
-        """How much each column of a table counts, by name: 1 until it is tuned or calibrated."""
+        """How much each column of a table counts in the score, as {column's name: weight}.
+
+        Every weight is 1 until tune or calibrate chooses it. A column that others repeat gets less.
+        A model of words alone has no columns to weigh, and gives {}.
+        """
         tally = self._tally.settled()
         _, *weights = tally.all_weights()
         return {name: weight for name, weight in zip(tally.names, weights) if name is not None}
@@ -727,17 +750,25 @@ class NaiveBayes:
     def fit(
         self: "Self", X: "Iterable[object]", y: "Iterable[object]", sample_weight: "Weights" = None
     ) -> "Self":
-        """Learn from scratch."""
+        """Discard anything learnt so far, learn the samples X with the labels y, and return self.
+
+        A sample whose sample_weight is k counts as k copies of it. The probabilities that follow
+        are usually too close to 0 and 1. If they matter, use tune.
+        """
         blank, samples = self._start(X, y, sample_weight)
         self._tally = _not_empty(blank.count(samples))
         self._has_learnt_arrays = _has_array(X, y)
         return self
 
     def tune(self: "Self", X: "Iterable[object]", y: "Iterable[object]") -> "Self":
-        """Learn from scratch, choosing the smoothing and the calibration on held-out samples.
+        """Do as fit does, but choose the smoothing and calibrate the probabilities. Return self.
 
-        This sets `alpha` or `var_smoothing`, in a MixedNB on copies of its columns' models. With
-        too few samples to judge by, it is fit.
+        It sets aside about a fifth of the samples, tries several values of `alpha` or
+        `var_smoothing`, and keeps the one that predicts those samples best. It calibrates on them,
+        as calibrate does, and at last learns them too. In a MixedNB, each kind of column gets one
+        value, and the models that you gave for the columns are left as they were.
+
+        With fewer than about 50 distinct samples, it is the same as fit. A board cannot run it.
         """
         _require_desktop("tune")
         _tune_model(self, X, y)
@@ -751,7 +782,11 @@ class NaiveBayes:
         classes: object = None,
         sample_weight: "Weights" = None,
     ) -> "Self":
-        """Learn more, new labels, words and categories included. Any batching equals one fit."""
+        """Learn more samples, which may bring new labels, words and categories. Return self.
+
+        The counts are the same however the samples are split into batches, and any calibration is
+        kept. `classes` is taken only because scikit-learn's tools pass it, and is ignored.
+        """
         tally = self._current()
         if tally.columns:
             tally.add(tally.count(_samples(self._rows(X), y, sample_weight)))
@@ -762,7 +797,7 @@ class NaiveBayes:
         return self
 
     def learn_one(self: "Self", x: object, y: object) -> "Self":
-        """Learn one more sample."""
+        """Learn one more sample x with the label y, as partial_fit would, and return self."""
         tally = self._current()
         if not tally.keeps_its_shape(x):
             return self.partial_fit([x], [y])
@@ -776,7 +811,16 @@ class NaiveBayes:
         *,
         sample_weight: "Weights" = None,
     ) -> "Self":
-        """Unlearn samples that were learnt. A Gaussian column that has varied cannot."""
+        """Take back samples that were learnt, under the labels and weights they had. Return self.
+
+        The model keeps only counts, so it cannot always tell that it never learnt a sample. If it
+        did not, this takes away counts that belong to others. A Gaussian column cannot forget once
+        it has seen two different numbers.
+
+        >>> model = MultinomialNB().fit(["win", "lunch", "prize"], ["spam", "ham", "ham"])
+        >>> model.forget(["prize"], ["ham"]).learn_one("prize", "spam").predict_one("prize")
+        'spam'
+        """
         tally = self._current()
         samples = _samples(self._rows(X), y, sample_weight)
         if not tally.columns and list(samples):
@@ -785,7 +829,17 @@ class NaiveBayes:
         return self
 
     def merge(self: "Self", *others: "Self") -> "Self":
-        """Return a new, uncalibrated model that knows what all these do. Settings must agree."""
+        """Return a new model that has learnt all that this one and the others have.
+
+        The models must have the same settings. Since MixedNB() chooses its columns from the data,
+        fit one first, and make the others as MixedNB(first.columns_). The new model has no
+        calibration or weights.
+
+        >>> monday = MultinomialNB().fit(["win cash"], ["spam"])
+        >>> tuesday = MultinomialNB().fit(["lunch"], ["ham"])
+        >>> monday.merge(tuesday).classes_
+        ['ham', 'spam']
+        """
         tallies = [_model(each)._current() for each in (self,) + others]
         # A model that has learnt nothing has no columns, so take the shape from one that has.
         merged = max(tallies, key=lambda tally: len(tally.columns)).blank()
@@ -796,7 +850,12 @@ class NaiveBayes:
         return model
 
     def calibrate(self: "Self", X: "Iterable[object]", y: "Iterable[object]") -> "Self":
-        """Soften the probabilities to suit held-out samples, and weight a table's columns."""
+        """Make the probabilities honest, by samples that the model has not learnt. Return self.
+
+        Naive Bayes is too sure, so this finds how far its probabilities should be softened. That
+        changes no label. For a table of two or more columns it also chooses weights_, which can.
+        Both last until the next fit. The samples are not learnt, and a board cannot run it.
+        """
         _require_desktop("calibrate")
         self._tally = _calibrate(self._ready(), self._rows(X), y)
         return self
@@ -809,7 +868,7 @@ class NaiveBayes:
         def predict(self, X: "Iterable[object]") -> "list[Any]": ...
 
     def predict(self, X: "Any") -> "Any":
-        """Return the most probable label for each sample."""
+        """Return the most probable label for each sample in X. A tie goes to the first class."""
         return self._result(_each(self._ready().scorer().guess, self._rows(X)), X)
 
     if TYPE_CHECKING:
@@ -820,7 +879,11 @@ class NaiveBayes:
         def predict_proba(self, X: "Iterable[object]") -> "list[list[float]]": ...
 
     def predict_proba(self, X: "Any") -> "Any":
-        """Return P(y | x) for each sample and class."""
+        """Return a row for each sample in X, with the probability of each class in classes_.
+
+        >>> MultinomialNB().fit(["win", "lunch"], ["spam", "ham"]).predict_proba(["hello"])
+        [[0.5, 0.5]]
+        """
         softened = self._ready().softened(self._rows(X))
         return self._result(list(map(_normalise, softened)), X)
 
@@ -832,7 +895,7 @@ class NaiveBayes:
         def predict_log_proba(self, X: "Iterable[object]") -> "list[list[float]]": ...
 
     def predict_log_proba(self, X: "Any") -> "Any":
-        """Return log P(y | x) for each sample and class."""
+        """Return the natural logs of what predict_proba gives, even where that would round to 0."""
         softened = self._ready().softened(self._rows(X))
         return self._result(list(map(_log_normalise, softened)), X)
 
@@ -844,16 +907,19 @@ class NaiveBayes:
         def predict_joint_log_proba(self, X: "Iterable[object]") -> "list[list[float]]": ...
 
     def predict_joint_log_proba(self, X: "Any") -> "Any":
-        """Return score(y), the log of P(x, y), for each sample and class."""
+        """Return a row for each sample in X, with the score of each class in classes_.
+
+        The score is log P(y) + Σ log P(x_j | y), with any weights, and before any softening.
+        """
         scored = _each(self._ready().scorer(absolute=True).scored, self._rows(X))
         return self._result([scores for scores, _ in scored], X)
 
     def predict_one(self, x: object) -> "Any":
-        """Return the most probable label for one sample."""
+        """Return the most probable label for one sample: a text or a row, not a list of them."""
         return self._ready().scorer_for_one().guess(x)
 
     def predict_proba_one(self, x: object) -> "dict[Any, float]":
-        """Return {label: P(y | x)} for one sample."""
+        """Return {label: probability} for one sample: a text or a row, not a list of them."""
         tally = self._ready()
         (scores,) = tally.softened([x])
         return dict(zip(tally.classes(), _normalise(scores)))
@@ -861,7 +927,7 @@ class NaiveBayes:
     def score(
         self, X: "Iterable[object]", y: "Iterable[object]", sample_weight: "Weights" = None
     ) -> float:
-        """Return the accuracy: the share of labels that predict gets."""
+        """Return the accuracy: the share of the samples X for which predict gives the label y."""
         tally = self._ready()
         labels = _each(lambda label: tally.label(label, {}), _items(y))
         are_right = [guess == label for guess, label in _zip(_plain(self.predict(X)), labels)]
@@ -879,16 +945,31 @@ class NaiveBayes:
         return right / sum(weights)
 
     def explain(self, x: object, label: object = None) -> "Explanation":
-        """Return the evidence for one sample's label against the runner-up. Try printing it."""
+        """Return an Explanation of why one sample gets its label. Print it to see a chart.
+
+        Given a label, it weighs that one against the best of the others, even if it did not win.
+
+        >>> why = MultinomialNB().fit(["win cash", "at noon"], ["spam", "ham"]).explain("win it")
+        >>> why.label, why.against, why.unseen
+        ('spam', 'ham', ['it'])
+        """
         return Explanation(self._ready(), x, label)
 
     def prior(self, label: object) -> float:
-        """Return P(y)."""
+        """Return the probability that the model gives a label before it looks at a sample."""
         tally = self._ready()
         return tally.prior()[tally.classes().index(tally.known(label))]
 
     def parameters(self, label: object) -> "dict[Any, Any]":
-        """Return {word: φ}, or {column: (mean, variance) or {value: p} or {word: φ}} for tables."""
+        """Return what the model has estimated for one label, smoothing included.
+
+        A model of words gives {word: probability}; in ComplementNB, that is the probability in all
+        the other classes. A model of a table gives {column's name: estimate}. The estimate is
+        (mean, variance) for a Gaussian, or the probability of each word, category or bin.
+
+        >>> GaussianNB().fit([{"kg": 60}, {"kg": 80}], ["adult", "adult"]).parameters("adult")
+        {'kg': (70.0, 100.0)}
+        """
         tally = self._ready()
         y = tally.known(label)
         by_column: dict[Name, Any] = {
@@ -907,16 +988,23 @@ class NaiveBayes:
 
     @classmethod
     def from_dict(cls: "type[Self]", d: "dict[str, Any]") -> "Self":
-        """Rebuild a model from what to_dict gave, or raise a ValueError."""
+        """Return the model in what to_dict gave. Data that is damaged raises a ValueError."""
         return _model_of(cls, _restore(dict, d))
 
     def save(self, path: "Path") -> None:
-        """Write the model as JSON. If that fails or is cut short, any old file stays whole."""
+        """Write the model to a JSON file, which load reads in this release and every later one.
+
+        If the writing fails or is cut short, any old file stays whole. The file holds words from
+        the texts that were learnt, so keep it as private as they are.
+        """
         _write_file(path, _dump(self._current()))
 
     @classmethod
     def load(cls: "type[Self]", path: "Path") -> "Self":
-        """Read a model that save wrote. The file is only data: loading runs no code from it."""
+        """Return the model in a file that save wrote. NaiveBayes.load opens a model of any type.
+
+        The file is only data, and loading runs no code from it. Damage raises a ValueError.
+        """
         if _MICROPYTHON:
             gc.collect()
             path = _surviving(path)
@@ -1013,13 +1101,13 @@ class NaiveBayes:
         _estimator_type = "classifier"  # Versions before 1.6 read this, and later ones the tags.
 
         def get_params(self, deep: bool = True) -> "dict[str, Any]":
-            """Return the constructor's arguments."""
+            """Return the constructor's arguments as a dict, for scikit-learn. `deep` is ignored."""
             from inspect import signature
 
             return {name: getattr(self, name) for name in signature(type(self)).parameters}
 
         def set_params(self: "Self", **params: object) -> "Self":
-            """Change some of the constructor's arguments."""
+            """Change some of the constructor's arguments, for scikit-learn, and return self."""
             unknown = params.keys() - self.get_params().keys()
             if unknown:
                 raise ValueError(f"there is no setting {unknown}: use those in {self._SETTINGS}")
@@ -1047,9 +1135,11 @@ class _ModelWithWords(NaiveBayes):
     """A word model, or a MixedNB, in which a feature is (column, word)."""
 
     def top_features(self, label: object, n: int = 10) -> "list[tuple[Any, float]]":
-        """Return the n words that most mark a label, as (word, log(φ in it / φ in all the rest)).
+        """Return the n words that most mark a label, as (word, log-odds), the best first.
 
-        They are ranked by φ × that log-odds, so a word must be common here and rare elsewhere.
+        The log-odds is the log of how many times likelier the word is under this label than under
+        the rest. Words are ranked by that times their probability, so a word must be both common
+        here and rare elsewhere. In a MixedNB, a word is given as (column's name, word).
         """
         tally = self._ready()
         return _at(
@@ -1057,7 +1147,11 @@ class _ModelWithWords(NaiveBayes):
         )
 
     def prune(self: "Self", n: int) -> "Self":
-        """Keep the n words that tell most about the label, and skip others until the next fit."""
+        """Keep only the n words that tell most about the label, in each column. Return self.
+
+        This makes a model small enough for a board. Until the next fit, it goes on counting those
+        words, and skips all others. If you calibrate, do so after pruning.
+        """
         tally = self._ready()
         kept = {column.name: _pruned(column, _whole(n)) for column in _word_columns(tally)}
         columns = [kept.get(column.name, column) for column in tally.columns]
@@ -1085,11 +1179,24 @@ class _WordModel(_ModelWithWords):
 
 
 class MultinomialNB(_WordModel):
-    """Naive Bayes on how often words occur in text, tokens, {token: count} or a vector of counts.
+    """Naive Bayes on how often each word occurs. For text, try this first.
 
-    `alpha` is the number of imagined observations of each word. `features` is what to take from raw
-    text: "words", "rich" (word pairs, stems and more) or "letters". `unseen` is "ignore" to give a
-    word that was never learnt no vote, or "smooth" to give it the estimate for a count of 0.
+    A sample is a text, a list of tokens, a dict such as {"win": 2}, or a vector of counts. A model
+    that has learnt only tokens refuses raw text, as it cannot know how to split it.
+
+    `alpha` is the smoothing: each word counts as if every class had shown it alpha more times.
+
+    `features` is what to take from raw text. "words" is what tokenize gives. "rich" adds pairs of
+    words, stems, the lengths of numbers and the signs $£€%!?. "letters" is runs of one to four
+    characters, which suits names, Korean and Thai.
+
+    `unseen` is what to do with a word that was never learnt. "ignore" gives it no vote. "smooth"
+    scores it as a known word that no class has shown, which favours the class with least text.
+
+    `priors` is None to learn how common each class is, "uniform", or {label: weight}.
+
+    >>> MultinomialNB().fit([["win", "cash"], ["lunch"]], ["spam", "ham"]).predict([{"win": 2}])
+    ['spam']
     """
 
     _TYPE = "MultinomialNB"
@@ -1114,7 +1221,8 @@ class MultinomialNB(_WordModel):
 class ComplementNB(_WordModel):
     """Naive Bayes in which a word speaks for a class by being rare in all the others.
 
-    It suits long texts in many topics, and has no prior. The rest is as for MultinomialNB.
+    It suits long texts in many topics, and is poor on short ones. It takes no account of how common
+    a class is. Its samples, `alpha` and `features` are as in MultinomialNB, but alpha cannot be 0.
     """
 
     _TYPE = "ComplementNB"
@@ -1135,7 +1243,14 @@ class ComplementNB(_WordModel):
 
 
 class BernoulliNB(_WordModel):
-    """Naive Bayes on which words occur and which do not. The rest is as for MultinomialNB."""
+    """Naive Bayes on which words occur and which do not, for short texts or yes-or-no features.
+
+    Any count above 0 means that a word is present, and the absence of a known word is evidence too.
+    Its samples and settings are as in MultinomialNB.
+
+    >>> BernoulliNB().fit([[1, 0], [0, 1]], ["cat", "dog"]).predict([[1, 0]])
+    ['cat']
+    """
 
     _TYPE = "BernoulliNB"
 
@@ -1157,11 +1272,21 @@ class BernoulliNB(_WordModel):
 
 
 class CategoricalNB(NaiveBayes):
-    """Naive Bayes on rows of strings, ints, bools or floats. None, NaN and blank are missing.
+    """Naive Bayes on rows of categories, which may be strings, numbers or booleans.
 
-    `alpha` is the number of imagined observations of each category, and `beta` their total in a
-    column: by default, alpha × its number of categories. With `bins`, a list of edges, a cell is a
-    number, and its category is how many edges lie below it. `unseen` is as for MultinomialNB.
+    A row is a list or a dict. A cell that is None, NaN or blank is missing, and is left out.
+
+    `alpha` is the smoothing. A category's probability is (its count + alpha) / (the class's count +
+    beta). By default `beta` is alpha times the number of categories that the column has shown, so
+    that the probabilities sum to 1. If you know of more categories, give a larger beta.
+
+    `bins` is a list of edges, such as [20, 35], that sorts numbers into categories. These give bin
+    0 to numbers up to 20, bin 1 to those up to 35, and bin 2 to the rest.
+
+    `priors` and `unseen` are as in MultinomialNB.
+
+    >>> CategoricalNB(bins=[20]).fit([[5], [30]], ["cold", "warm"]).predict([[22]])
+    ['warm']
     """
 
     _TYPE = "CategoricalNB"
@@ -1189,10 +1314,19 @@ class CategoricalNB(NaiveBayes):
 
 
 class GaussianNB(NaiveBayes):
-    """Naive Bayes on rows of numbers. None, NaN, blank, NA, N/A, null and ? are missing.
+    """Naive Bayes on rows of numbers, with a bell curve for each column in each class.
 
-    `var_smoothing` is the floor on a class's variance, as a share of the column's average variance
-    within a class. A column of few distinct values has a second floor, and 0 turns off both.
+    A row is a list or a dict, and a number may be spelt as a string. A cell that is None, NaN,
+    blank, "NA", "N/A", "null" or "?" is missing, and is left out.
+
+    `var_smoothing` keeps a bell from being too narrow. No class's variance falls below this share
+    of the column's average variance within a class. Also, while a column has shown at most 16
+    values, no standard deviation falls below a sixth of their smallest gap. 0 turns off both.
+
+    `priors` is None to learn how common each class is, "uniform", or {label: weight}.
+
+    >>> GaussianNB().fit([[1], [2], [8], [9]], ["low", "low", "high", "high"]).predict([[7]])
+    ['high']
     """
 
     _TYPE = "GaussianNB"
@@ -1210,11 +1344,29 @@ class GaussianNB(NaiveBayes):
 
 
 class MixedNB(_ModelWithWords):
-    """Naive Bayes on rows of anything: the columns' log-likelihoods add, and the prior counts once.
+    """Naive Bayes on rows that mix numbers, categories and text. For a table, try this first.
 
-    `columns` maps a name or position to a model, which only lends its settings, as in
-    {"age": GaussianNB(), "note": MultinomialNB()}. A row's other columns are ignored. Without it,
-    the model chooses for every column of the first batch that it learns.
+    `columns` maps each name or position to a model, as in {"age": GaussianNB(), "note":
+    MultinomialNB()}. Those models only lend their settings, and a row's other columns are ignored.
+    `priors` is None to learn how common each class is, "uniform", or {label: weight}.
+
+    Without `columns`, it chooses a model for every column when it first learns, and columns_ shows
+    what it chose. A column that a data frame declares categorical gets categories. For any other
+    column of numbers, the first of these that applies decides:
+
+    - A Gaussian, if the data cannot speak for what will follow. That is so if the model starts with
+      partial_fit or learn_one, if it has one class or under 16 rows a class, or if the column has
+      only one value.
+    - A bin for each value, if there are at most 16.
+    - A Gaussian, if there are under 150 rows a class and the numbers are bell-shaped.
+    - Bins that share out the rows evenly, with more edges wherever the labels change.
+
+    Strings are text if they vary much and average two words or more, and are otherwise categories.
+    Amounts such as "$1,200" are refused, so that you can convert them.
+
+    >>> rows = [{"kg": 3, "says": "miaow"}, {"kg": 30, "says": "woof"}]
+    >>> MixedNB().fit(rows, ["cat", "dog"]).columns_
+    {'kg': GaussianNB(), 'says': CategoricalNB()}
     """
 
     _TYPE = "MixedNB"
@@ -1230,7 +1382,10 @@ class MixedNB(_ModelWithWords):
 
     @property
     def columns_(self) -> "dict[Any, NaiveBayes]":
-        """A new dict of each column's model, given or chosen, to correct and pass to MixedNB."""
+        """Each column's model, whether it was given or chosen, as a new dict by the column's name.
+
+        To correct a choice, fit MixedNB({**model.columns_, "zip": CategoricalNB()}).
+        """
         if self.columns is not None:
             return dict(self.columns)
         tally = self._tally.settled()
@@ -1427,7 +1582,7 @@ class _Tally(Classifier):
         _set_priors(self, settings)
         self.settings = settings
         self.columns = columns
-        self.names: list[Name] = [column.name for column in columns]
+        self.names: Sequence[Name] = [column.name for column in columns]
         self.is_word_model = self.names == [_WHOLE_SAMPLE]
         self.is_positional = self.names == list(range(len(columns)))
         self.word_columns = [column for column in columns if isinstance(column, _WordColumn)]
@@ -3385,11 +3540,15 @@ _LINES = 12  # of evidence, when printed
 
 
 class Explanation:
-    """Why `label` beat `against`, the runner-up (None if there is only one class).
+    """The evidence for `label` against the best of the other classes, which is `against`.
 
-    `baseline` is the log-odds before the sample's own features. `evidence` is [(feature,
-    log-odds)], strongest first. Together they sum to score(label) − score(against). `unseen` lists
-    the features that cast no vote. A feature is a word, a column, or (column, word) in MixedNB.
+    A model's explain makes it. Evidence is in log-odds: above 0 it favours `label`, and each 0.7
+    doubles the odds. `baseline` is the log-odds before any feature is looked at, and `evidence` is
+    [(feature, log-odds)], the strongest first. Together they sum to the gap between the two scores,
+    before any softening. `unseen` lists the features that cast no vote, being new or missing.
+
+    A feature is a word, a column's name or, for a word in a MixedNB, (column's name, word). If the
+    model has only one class, `against` is None.
     """
 
     def __init__(self, tally: _Tally, x: object, label: object) -> None:

@@ -2126,6 +2126,27 @@ def test_an_old_pickle_of_every_model_opens_whole_and_goes_on_learning(text):
         assert p_first(model.learn_one(x, model.classes_[0]), x) > chances[0]
 
 
+# A Classifier of every likelihood, as release 3.0.0 pickled it.
+PICKLED_CLASSIFIER = """
+    eNqtUr1v1DAUP6dp2t7RChBiQsyFoTNIiKsuVEay2v8ARU4wZwvHPuL4pA6VQEiIwf2QMBsDM1MlxNwNVv4ANiYGxAYnBsRL
+    Lr2LChtYVmK99/uw33uPw5dPFzr1cj1FxZglKd1lxrtuLKkx4oFghX/hrz3xe37d9aR4yKTgWt83/p5f58DatrIUSueCyjlw
+    kcoRp54gF1llGFPeRWKodMHgkGmrSlPhSKcCoxqIUvhagvY8v0iQsS4qdUllgyMBQZB23bHOaGolLXarBL9AEMADa1O4SzfW
+    +UiynKlydhXeA8Q5vsrXTv0aTtuLX2qb8Mt/KK8MWKG0lVL8P2G3mNGMs+n78Mn3jcGvnze/EYRPJuff2k9frk6tezEt2VAX
+    ImsV+N/Nw5SV1O/AXyjjd2qrZUwt9JyqeSNXx7RITK51yYUaenz7+P2P1+++7rulXFd1btpTkZPtJjIjI+VJ4MKcgSLuT5o5
+    WwZJ8MgYxD42sWhMpYWxOwQxRIIj161ISUYL6DPuNMutnVLPZmwK7+o3tRnAOSYhvzNL861KODzieB662yJbfr3FXuAx3gze
+    1AtE+pPPBzdgT0XgdlOhW8d/EcL9V48+XIH9zNuUuWhUCF1Aed2SodVonpnmFWtYUmP8c5tu/AZDrS3F
+    """
+
+
+def test_an_old_pickle_of_the_first_part_opens_whole_and_goes_on_learning():
+    classifier = pickle.loads(zlib.decompress(base64.b64decode(PICKLED_CLASSIFIER)))
+    x = [{"a": 1}] * 3 + ["b", 3.7]
+    before = classifier.posterior(x)
+    assert close(before, {0: 0.000799050733257685, 1: 0.9992009492667424})
+    classifier.learn(x, 0)
+    assert classifier.posterior(x)[0] > before[0]
+
+
 @pytest.mark.parametrize("text, x, label, p", FORMAT_1 + FORMAT_2 + FORMAT_3 + FORMAT_4)
 def test_a_file_of_any_format_loads_whole_and_predicts(tmp_path, text, x, label, p):
     (tmp_path / "m.json").write_text(text, encoding="utf-8")
@@ -4056,7 +4077,7 @@ def test_the_doctests_pass():
 def test_every_public_name_has_a_docstring():
     public = [getattr(naive_bayes, name) for name in naive_bayes.__all__]
     public += [getattr(kind, name) for kind in public[:] for name in dir(kind) if name[0] != "_"]
-    assert [each for each in public if not each.__doc__] == []
+    assert [each for each in public if each is not None and not each.__doc__] == []
 
 
 def test_the_readmes_json_is_what_its_model_saves():
