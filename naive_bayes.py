@@ -3414,8 +3414,8 @@ if not _MICROPYTHON:
     def _tops(seen: "Numbers", by_class: "list[Numbers]", even_bins: int) -> "set[float]":
         """Return the tops of the bins that pay, and of the even bins too.
 
-        A bin that pays is left whole if it is smaller than an even one. It may be a rare class's
-        own, and smoothing would drown the few rows that an even edge cut off from it.
+        But a bin that pays is left whole if it is a rare class's own: one class has all its rows,
+        and they would not fill an even bin. Smoothing would drown the few that an edge cut off.
         """
         values = sorted(seen)
         paying = _paying_tops(values, by_class)
@@ -3426,7 +3426,9 @@ if not _MICROPYTHON:
         for value in values:
             in_bin.append(value)
             if value in paying:
-                if sum([seen[each] for each in in_bin]) >= even_share:
+                is_small = sum([seen[each] for each in in_bin]) < even_share
+                classes = sum([not numbers.keys().isdisjoint(in_bin) for numbers in by_class])
+                if not (is_small and classes == 1):
                     tops.update(even.intersection(in_bin))
                 in_bin = []
         return tops
