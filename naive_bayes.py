@@ -2972,6 +2972,9 @@ def _require_desktop(job: str) -> None:
 
 if not _MICROPYTHON:
     # ---- What is held out
+    #
+    # tune keeps some samples back from learning, and makes each choice by how well they are then
+    # predicted. They are called judges here. calibrate is given its judges by the user.
 
     _FEWEST_JUDGES = 10  # With fewer, the choice would be mostly chance.
     _ENOUGH_JUDGES = 2000  # More would take longer, and seldom change the choice.
@@ -3002,7 +3005,7 @@ if not _MICROPYTHON:
     def _tune(blank: _Tally, samples: "list[Sample]") -> _Tally:
         """Return a tally of all the samples, with the choices that best suit held-out ones."""
         rest, held_out = _hold_out(blank, samples)
-        labels = {copies[0][2] for copies in held_out}
+        labels = {y for copies in held_out for _, _, y, _ in copies}
         if len(held_out) < _FEWEST_JUDGES or len(labels) < 2:
             return _not_empty(blank.count(samples))
         tally = _to_calibrate(blank.count(rest))
@@ -3164,7 +3167,7 @@ if not _MICROPYTHON:
     # ---- The weights
 
     _PULL = 1.5  # toward a weight of 1, so that a few judges cannot move a weight far by chance
-    _MOST_SCORES = 200_000  # in a round. With hundreds of classes, only some judges have a say.
+    _MOST_SCORES = 200_000  # in a round. With hundreds of classes, asking every judge is too slow.
 
     def _choose_weights(tally: _Tally, judges: "list[_Judge]") -> None:
         """Give a table of two or more columns the weights that minimise
@@ -3211,9 +3214,8 @@ if not _MICROPYTHON:
 
         def __init__(self, tally: _Tally, verdicts: "list[Verdict]") -> None:
             self.lists = [array("d") for _ in tally.all_weights()]
-            self.stretches: list[
-                tuple[slice, float]
-            ] = []  # where a judge's leads are, and its weight
+            # For each judge, where its leads are in those lists, and its weight.
+            self.stretches: list[tuple[slice, float]] = []
             mean_weight = sum([judge.weight for judge, _, _ in verdicts]) / len(verdicts)
             prior_terms = tally.prior_scores()
             scorers = [tally.alone(column).scorer(absolute=True) for column in tally.columns]
@@ -3226,9 +3228,8 @@ if not _MICROPYTHON:
                 # A class that is impossible stays so under any weights, and is left out.
                 possible = [k for k, score in enumerate(scores) if score > -_INFINITY]
                 start = len(self.lists[0])
-                self.stretches.append(
-                    (slice(start, start + len(possible)), judge.weight / mean_weight)
-                )
+                stretch = slice(start, start + len(possible))
+                self.stretches.append((stretch, judge.weight / mean_weight))
                 for leads, terms in zip(self.lists, parts):
                     true_term = terms[judge.position]
                     leads.extend([share * (terms[k] - true_term) for k in possible])
@@ -4133,12 +4134,12 @@ if not _MICROPYTHON:
         "\u0901-\u0939\u093d-\u094d"  # Devanagari
         "가-힣"  # Korean
     )
-    _NOT_SIMPLE = re.compile(f"[^\0-\x7f{_SIMPLE_LETTERS}]")
+    _has_other_characters = re.compile(f"[^\0-\x7f{_SIMPLE_LETTERS}]").search
 
     def _quickly_spaced(text: str) -> str:
         if text.isascii():
             return text.encode().translate(_ASCII_SPACING).decode()
-        if not _NOT_SIMPLE.search(text):
+        if not _has_other_characters(text):
             return text.casefold().encode().translate(_ASCII_SPACING).decode()
         spaced = text.translate(_SPACING)
         if "^" in spaced:  # Some characters may join, so fold the text as a whole first.
@@ -4205,7 +4206,7 @@ if not _MICROPYTHON:
         """Return which of its three ways _quickly_spaced will take."""
         if text.isascii():
             return 0
-        return 2 if _NOT_SIMPLE.search(text) else 1
+        return 2 if _has_other_characters(text) else 1
 
     def _count_presences(
         column: _WordColumn,

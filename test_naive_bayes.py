@@ -3828,17 +3828,24 @@ def small_board(run, tmp_path):
 
 def test_the_readmes_steps_put_a_filter_on_the_smallest_board(small_board, run):
     run("host", "-X", "utf8", "-c", block("spam + ham") + block("prune(200)"))
-    assert small_board(block("from nb_method"), 36) == "spam\n"
+    assert small_board(block("from nb_method"), 35) == "spam\n"
 
 
-def test_the_first_part_runs_a_200_word_filter_in_36_kb(small_board, tmp_path):
+def test_the_readmes_table_runs_on_the_smallest_board(small_board, run):
+    pytest.importorskip("pandas")
+    run("host", "-X", "utf8", "-c", block("import pandas") + "table.save('model.json')")
+    code = block("import nb_method").replace("table.json", "model.json")
+    assert small_board(code, 35).splitlines() == re.findall("# → (.*)", code)
+
+
+def test_the_first_part_runs_a_200_word_filter_in_35_kb(small_board, tmp_path):
     X, y = messages(2100)
     words = module_from(block("def words")).words
     model = MultinomialNB().fit(map(words, X[:2000]), y[:2000]).prune(200)
     model.save(tmp_path / "model.json")
     (tmp_path / "new.txt").write_text("\n".join(X[2000:]))
     code = "for line in open('../new.txt'): print(classifier.predict([words(line)]))"
-    printed = small_board(block("from nb_method") + code, 36).split()
+    printed = small_board(block("from nb_method") + code, 35).split()
     assert printed[1:] == model.predict(map(words, X[2000:]))
 
 
@@ -4085,18 +4092,28 @@ def test_the_readmes_json_is_what_its_model_saves():
     assert json.loads(block('"format"')) == model.to_dict()
 
 
-@pytest.mark.parametrize("words", ["spam + ham", "explain", "csv", "Exponential", "sklearn"])
-def test_each_readme_example_prints_what_its_comments_say(words, run, tmp_path):
-    script = block("spam + ham") + block(words)
+@pytest.mark.parametrize(
+    "blocks",
+    [
+        ["explain", "a correction"],
+        ["import pandas", "alarms"],
+        ["import Counter"],
+        ["Exponential"],
+        ["sklearn"],
+    ],
+    ids=" and ".join,
+)
+def test_each_readme_example_prints_what_its_comments_say(blocks, run, tmp_path):
+    script = "".join(map(block, ["spam + ham", *blocks]))
     for package in re.findall(r"^(?:from|import) (\w+)", script, re.MULTILINE):
         pytest.importorskip(package)
     (tmp_path / "example.py").write_text(script, encoding="utf-8")
     printed = run("host", "-X", "utf8", "example.py").splitlines()
     expected = re.findall(r"# → (.*)", script)
-    assert expected and printed[-len(expected) :] == expected
+    assert printed == expected
 
 
-@pytest.mark.parametrize("buckets, kb", [(384, 94), (512, 104)])
+@pytest.mark.parametrize("buckets, kb", [(256, 94), (512, 104)])
 def test_the_readmes_buckets_let_a_board_learn_endless_new_words(buckets, kb, board, tmp_path):
     X, y = messages(600)
     lines = [f"{label} {x} new{i} newer{i}\n" for i, (x, label) in enumerate(zip(X, y))]
@@ -4109,7 +4126,7 @@ for i, line in enumerate(open("train.txt")):
     right += i >= 500 and model.predict_one(buckets(text)) == label
     model.learn_one(buckets(text), label)
 print(right)"""
-    assert int(board(block("crc32").replace("384", str(buckets)) + stream, kb)) >= 97
+    assert int(board(block("crc32").replace("256", str(buckets)) + stream, kb)) >= 97
 
 
 FILED = {  # what an export, a filter and a mail reader add

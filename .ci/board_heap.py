@@ -20,7 +20,7 @@ ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 import naive_bayes as nb  # noqa: E402
 
-ESP8266, ESP32 = 36, 110  # KB
+ESP8266, ESP32 = 35, 110  # KB
 
 
 def classify(file, guess):
