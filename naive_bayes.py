@@ -766,7 +766,8 @@ class NaiveBayes:
         It sets aside about a fifth of the samples, tries several values of `alpha` or
         `var_smoothing`, and keeps the one that predicts those samples best. It calibrates on them,
         as calibrate does, and at last learns them too. In a MixedNB, each kind of column gets one
-        value, and the models that you gave for the columns are left as they were.
+        value, unless the model chose a smaller alpha for a column to help a rare class. Any models
+        that you gave for the columns are left as they were.
 
         With fewer than about 50 distinct samples, it is the same as fit. A board cannot run it.
         """
@@ -1359,7 +1360,8 @@ class MixedNB(_ModelWithWords):
       only one value.
     - A bin for each value, if there are at most 16.
     - A Gaussian, if there are under 150 rows a class and the numbers are bell-shaped.
-    - Bins that share out the rows evenly, with more edges wherever the labels change.
+    - Bins that share out the rows evenly, with more edges wherever the labels change. If a rare
+      class has a bin to itself, that column's alpha is 1 divided by the number of columns.
 
     Strings are text if they vary much and average two words or more, and are otherwise categories.
     Amounts such as "$1,200" are refused, so that you can convert them.
@@ -3106,31 +3108,37 @@ if not _MICROPYTHON:
         to_tune = [
             (each, name) for name in _GRIDS for each in types if name == _MODELS[each]._TUNED
         ]
-        for model_type, name in to_tune:  # What the model was given has no say.
-            tally.configure(_with_setting(tally.settings, model_type, name, _GRIDS[name][0]))
+        # What the user gave has no say. But an alpha that MixedNB() chose is never raised, since
+        # it may be all that lets a rare class be heard, and such a class has few judges.
+        most_alpha = {}
+        for column in tally.columns:
+            if tally.chosen and "alpha" in column.settings:
+                most_alpha[column.name] = column.settings["alpha"]
+
+        def with_value(settings: "Data", model_type: str, name: str, value: float) -> "Data":
+            """Return new settings, in which each column of one type has a new value."""
+            if "columns" not in settings:
+                return dict(settings, **{name: value})
+            columns = []
+            for column, own in settings["columns"]:
+                if own["type"] == model_type:
+                    own = dict(own, **{name: min(value, most_alpha.get(column, _INFINITY))})
+                columns.append([column, own])
+            return dict(settings, columns=columns)
+
+        for model_type, name in to_tune:
+            tally.configure(with_value(tally.settings, model_type, name, _GRIDS[name][0]))
         least_loss, tally.calibration = _best_softness(_verdicts(tally, judges))
         for model_type, name in to_tune:
             best = tally.settings
             for value in _GRIDS[name][1:]:
-                tally.configure(_with_setting(best, model_type, name, value))
+                tally.configure(with_value(best, model_type, name, value))
                 loss, s = _best_softness(_verdicts(tally, judges))
                 if loss < least_loss:
                     least_loss = loss
                     best = tally.settings
                     tally.calibration = s
             tally.configure(best)
-
-    def _with_setting(settings: "Data", model_type: str, name: str, value: float) -> "Data":
-        """Return new settings, in which each model of one type has a new value."""
-        if settings["type"] == model_type:
-            return dict(settings, **{name: value})
-        if "columns" not in settings:
-            return settings
-        columns = [
-            [column, _with_setting(own, model_type, name, value)]
-            for column, own in settings["columns"]
-        ]
-        return dict(settings, columns=columns)
 
     # ---- The softness
 
@@ -3278,7 +3286,7 @@ if not _MICROPYTHON:
         """Return a model for each column. A stream's samples are only the first of many."""
         names = _names(samples[0][1])
         rows = _each(lambda sample: _pick(sample[1], names, extra_is_fine=False), samples)
-        chooser = _Chooser(samples, is_stream)
+        chooser = _Chooser(samples, len(names), is_stream)
         models: dict[Word, NaiveBayes] = {}
         for name, cells in zip(names, zip(*rows)):
             _at(name, chooser.require_not_y, cells)
@@ -3295,7 +3303,8 @@ if not _MICROPYTHON:
         ROWS_FOR_NO_BELL = 150  # With this many, a histogram is about as exact as a bell that fits.
         MOST_EVEN_BINS = 16  # More would add little detail, and each would hold fewer rows.
 
-        def __init__(self, samples: "list[Sample]", is_stream: bool) -> None:
+        def __init__(self, samples: "list[Sample]", columns: int, is_stream: bool) -> None:
+            self.columns = columns
             self.is_stream = is_stream
             self.labels = [y for _, _, y, _ in samples]
             self.copies = [
@@ -3332,16 +3341,33 @@ if not _MICROPYTHON:
             is_too_little = self.rows_a_class < self.ROWS_FOR_BINS or self.classes == 1
             if self.is_stream or is_too_little or len(seen) == 1:
                 return GaussianNB()
-            values = sorted(seen)
-            if len(values) <= _FEW:  # Flags, grades and codes get a bin for each value.
-                tops = set(values)
-            elif self.rows_a_class < self.ROWS_FOR_NO_BELL and _is_bell_shaped(by_class):
+            if len(seen) <= _FEW:  # Flags, grades and codes get a bin for each value.
+                return CategoricalNB(bins=_edges(sorted(seen), set(seen)))
+            if self.rows_a_class < self.ROWS_FOR_NO_BELL and _is_bell_shaped(by_class):
                 return GaussianNB()
-            else:  # In bins, no wild or skewed value can rule a class out.
-                even_bins = min(int(self.rows_a_class**0.5), self.MOST_EVEN_BINS)
-                tops = _tops(seen, by_class, even_bins)
-            edges = [_between(low, high) for low, high in zip(values, values[1:]) if low in tops]
-            return CategoricalNB(bins=edges)
+            return self.model_with_bins(seen, by_class)  # No wild value can then rule a class out.
+
+        def model_with_bins(self, seen: "Numbers", by_class: "list[Numbers]") -> NaiveBayes:
+            """Return bins that share out the rows evenly, with more edges wherever they pay.
+
+            A class is rare if it would not fill an even bin. If one has a bin to itself, its few
+            rows there are easily drowned by the smoothing. So no even edge may cut that bin. And
+            as every other column adds some noise, alpha is 1 divided by the number of columns.
+            """
+            values = sorted(seen)
+            even_bins = min(int(self.rows_a_class**0.5), self.MOST_EVEN_BINS)
+            even_share = sum(seen.values()) / even_bins
+            even_tops = _even_tops(seen, even_bins)
+            tops = set()
+            alpha = 1.0
+            for in_bin in _paying_bins(values, by_class):
+                tops.add(in_bin[-1])
+                classes = [numbers for numbers in by_class if not numbers.keys().isdisjoint(in_bin)]
+                if len(classes) == 1 and sum(classes[0].values()) < even_share:
+                    alpha = 1 / self.columns
+                else:
+                    tops.update(even_tops.intersection(in_bin))
+            return CategoricalNB(alpha, bins=_edges(values, tops))
 
         def model_for_strings(self, seen: "Bag") -> NaiveBayes:
             """Return categories or, for varied values of several words, a word model."""
@@ -3412,28 +3438,6 @@ if not _MICROPYTHON:
         # no z can exceed the root of their size, so each class is allowed a little more.
         return n / 6 * (skew**2 + excess_kurtosis**2 / 4) <= max(10, 2 * len(by_class))
 
-    def _tops(seen: "Numbers", by_class: "list[Numbers]", even_bins: int) -> "set[float]":
-        """Return the tops of the bins that pay, and of the even bins too.
-
-        But a bin that pays is left whole if it is a rare class's own: one class has all its rows,
-        and they would not fill an even bin. Smoothing would drown the few that an edge cut off.
-        """
-        values = sorted(seen)
-        paying = _paying_tops(values, by_class)
-        even = _even_tops(seen, even_bins)
-        even_share = sum(seen.values()) / even_bins
-        tops = set(paying)
-        in_bin = []
-        for value in values:
-            in_bin.append(value)
-            if value in paying:
-                is_small = sum([seen[each] for each in in_bin]) < even_share
-                classes = sum([not numbers.keys().isdisjoint(in_bin) for numbers in by_class])
-                if not (is_small and classes == 1):
-                    tops.update(even.intersection(in_bin))
-                in_bin = []
-        return tops
-
     def _even_tops(seen: "Numbers", bins: int) -> "set[float]":
         """Return the tops of so many bins, which share out the rows about evenly."""
         values = sorted(seen)
@@ -3449,8 +3453,8 @@ if not _MICROPYTHON:
                 rows_in_bin = 0
         return tops
 
-    def _paying_tops(values: "list[float]", by_class: "list[Numbers]") -> "set[float]":
-        """Return the tops of the bins that describe the labels at the least cost.
+    def _paying_bins(values: "list[float]", by_class: "list[Numbers]") -> "list[list[float]]":
+        """Return the values, in order, in the bins that describe the labels at the least cost.
 
         Even bins would hide a class that is rarer than a bin, so an edge is also put wherever it
         tells more about the labels than it costs. A bin of n values, out of the column's N, costs
@@ -3467,12 +3471,13 @@ if not _MICROPYTHON:
             for i, n in Counter([bisect_left(tops, x) for x in numbers]).items():
                 slices[i][k] = n
         starts = _cheapest_starts(slices)
-        paying = set()
+        values_before = [0] + [bisect_right(values, top) for top in tops]  # each slice
+        bins = []
         end = len(slices)
         while end:
-            paying.add(tops[end - 1])
+            bins.append(values[values_before[starts[end]] : values_before[end]])
             end = starts[end]
-        return paying
+        return bins[::-1]
 
     def _cheapest_starts(slices: "list[dict[int, int]]") -> "list[int]":
         """Return, for each `end`, where the last bin starts when slices[:end] cost the least.
@@ -3531,10 +3536,14 @@ if not _MICROPYTHON:
                 skipped = 0
         return tops
 
-    def _between(low: float, high: float) -> float:
-        """Return an edge about midway between two values, with no more digits than that needs."""
-        places = 1 - round(log(high - low, 10))
-        return round((low + high) / 2, places)
+    def _edges(values: "list[float]", tops: "set[float]") -> "list[float]":
+        """Return an edge after each top but the last, about midway to the next value."""
+        edges = []
+        for low, high in zip(values, values[1:]):
+            if low in tops:
+                places = 1 - round(log(high - low, 10))  # enough to stay near the middle
+                edges.append(round((low + high) / 2, places))
+        return edges
 
 
 # ==== Explaining ==================================================================================

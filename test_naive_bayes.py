@@ -1778,8 +1778,9 @@ def test_the_edges_that_pay_are_those_of_least_cost(runs):
         return min(least(low) + cost(low, high) for low in range(high)) if high else 0
 
     by_class = [{x: 1 for x in range(size) if label in classes_at[x]} for label in "xyz"]
-    tops = naive_bayes._paying_tops(list(range(size)), list(filter(None, by_class)))
-    ends = [top + 1 for top in sorted(tops)]
+    bins = naive_bayes._paying_bins(list(range(size)), list(filter(None, by_class)))
+    ends = [values[-1] + 1 for values in bins]
+    assert sum(bins, []) == list(range(size))
     assert sum(map(cost, [0, *ends], ends)) == approx(least(size))
 
 
@@ -1799,6 +1800,17 @@ def test_a_separated_class_is_found_however_rare_and_wherever_it_lies(common, ra
     model = MixedNB().fit(X, y)
     assert model.predict(X[common:]) == y[common:]
     assert model.score(X, y) > 0.99
+
+
+@pytest.mark.parametrize("method, faults", [("fit", 8), ("tune", 12)])
+def test_a_rare_separated_class_is_not_drowned_by_columns_of_noise(method, faults):
+    rng, y, new = random.Random(0), ["usual"] * 800 + ["fault"] * faults, ["usual", "fault"] * 100
+
+    def row(label):
+        return [rng.random() + 5 * (label == "fault"), *[rng.gauss(0, 1) for _ in range(8)]]
+
+    models = [getattr(MixedNB(), method)(list(map(row, y)), y) for _ in range(5)]
+    assert fmean(model.score(map(row, new), new) for model in models) > 0.95
 
 
 def test_ten_frauds_far_from_990_honest_rows_are_found():
