@@ -58,7 +58,8 @@ class Classifier:
     """Bayes' rule over some features, each of which has its own likelihood.
 
     A sample x has one value for each feature. A whole text is one feature, given as a bag of words.
-    A missing value, None or NaN, is left out: summed over all that it might be, its chance is 1.
+    A missing value, None or NaN, is left out. That is exact, since the chances of all the values
+    that it might have had add up to 1, and log 1 is 0.
 
     >>> spam_filter = Classifier([Multinomial(alpha=1)])
     >>> spam_filter.learn([{"win": 2, "cash": 1}], "spam")
@@ -107,7 +108,7 @@ class Classifier:
 
     def prior(self) -> "list[float]":
         """Return P(y) = m_y / Σ m for each class. Given priors take the place of the m_y."""
-        m = self.priors or self.samples  # or the word "uniform"
+        m = self.priors or self.samples  # This is a dict by label, or the string "uniform".
         weights = [1 if isinstance(m, str) else m[y] for y in self.classes()]
         total = sum(weights)
         return [weight / total for weight in weights]
@@ -127,7 +128,7 @@ class Classifier:
         """Return w_0 log P(y) + Σ_j w_j log P(x_j | y), which takes the place of the plain sum.
 
         Features that repeat each other say one thing many times over. Weights let each of them
-        count for less. They cannot be counted, so the models' tune and calibrate search for them.
+        count for less. No formula gives them, so the models' tune and calibrate search for them.
         """
         return sum([w * term for w, term in zip(self.weights or [], terms)])
 
@@ -270,7 +271,7 @@ class Multinomial(_Counts):
 class Complement(Multinomial):
     """A word speaks for a class by being rare in all the others (Rennie et al., 2003).
 
-    Among many classes, each has about as much text outside it, so a small one is at no loss.
+    Each class is estimated from all the other classes' text, so even a small one has plenty.
     It needs α > 0.
     """
 
@@ -433,11 +434,13 @@ class Gaussian(Likelihood):
         """Return the moments of all classes together, and the least variance allowed.
 
         Without a floor, a class that showed one value would rule out all others. The floor is
-        v × max(W, v × T), where v is var_smoothing, W the mean variance within a class, and T the
-        overall one, for when W is 0. That is in the feature's own units, and too low to touch
-        ordinary data. But a coarse feature, such as 0 or 1, needs more: a bell far narrower than
-        the gap between its values claims a precision that was never measured. So unless v is 0,
-        σ is at least a sixth of the smallest gap, which puts the halfway point 3σ from each value.
+        v × max(W, v × T), where v is var_smoothing and W is the mean variance within a class. T is
+        the overall variance, which keeps the floor above 0 when W is 0.
+
+        That floor is in the feature's own units, and too low to touch ordinary data. But a coarse
+        feature, such as 0 or 1, needs more: a bell far narrower than the gap between its values
+        claims a precision that was never measured. So unless v is 0, σ is at least a sixth of the
+        smallest gap, which puts the halfway point 3σ from each value.
         """
         v = self.var_smoothing
         overall = sum(self.moments.values(), _NO_NUMBERS)
@@ -455,8 +458,8 @@ class Gaussian(Likelihood):
 
 # ==== Care with rounding ==========================================================================
 #
-# Python refuses to divide by 0, so an estimate of 0/0 or a variance of 0 gives no NaN. A port to
-# another language must check those divisors itself.
+# In Python, an estimate of 0/0 or a variance of 0 raises ZeroDivisionError. Many languages would
+# give NaN instead, so a port must check those divisors itself.
 
 _INFINITY = float("inf")
 _SHORT_FLOATS = 1 + 1e-9 == 1  # Most microcontrollers have 32-bit floats.
