@@ -3108,9 +3108,9 @@ if not _MICROPYTHON:
     def _choose_smoothing(tally: _Tally, judges: "list[_Judge]") -> None:
         """Give each type of column in turn the smoothing of least loss, and set the softness."""
         types = sorted({column.settings["type"] for column in tally.columns})
-        to_tune = [
-            (each, name) for name in _GRIDS for each in types if name == _MODELS[each]._TUNED
-        ]
+        to_tune = []  # each type of column, with the name of its setting
+        for name in _GRIDS:
+            to_tune += [(each, name) for each in types if name == _MODELS[each]._TUNED]
         # What the user gave has no say. But an alpha that MixedNB() chose is never raised, since
         # it may be all that lets a rare class be heard, and such a class has few judges.
         most_alpha = {}
@@ -3310,9 +3310,8 @@ if not _MICROPYTHON:
             self.columns = columns
             self.is_stream = is_stream
             self.labels = [y for _, _, y, _ in samples]
-            self.copies = [
-                max(weight, 1) for _, _, _, weight in samples
-            ]  # A light row is still a row.
+            # A row of weight k stands for k rows, but a light one is still a row.
+            self.copies = [max(weight, 1) for _, _, _, weight in samples]
             self.classes = len(set(self.labels))
             self.rows_a_class = sum(self.copies) / self.classes
 
@@ -4419,12 +4418,10 @@ if not _MICROPYTHON:
             self.likelihood = column.likelihood
             self.vocabulary = column.likelihood.vocabulary
             self.counts = [column.likelihood.counts.get(y, {}) for y in packing.labels]
-            self.by_count: list[dict[object, int]] = [
-                {} for _ in packing.labels
-            ]  # each class's lane
-            self.by_counts: dict[
-                object, int
-            ] = {}  # all the lanes, by the counts in all the classes
+            # For each class, the lane that each count gives.
+            self.by_count: list[dict[object, int]] = [{} for _ in packing.labels]
+            # All the lanes packed together, by a word's counts in all the classes.
+            self.by_counts: dict[object, int] = {}
             self.of_unseen: int | None = None
 
         def term(self, w: "Any", y: "Label") -> float:
@@ -4477,9 +4474,10 @@ if not _MICROPYTHON:
             category = self.column.read(cell)
             if category is None:
                 return 0
-            if category in self:
-                return self[category]
-            return super().__missing__(category)
+            if category not in self:
+                return super().__missing__(category)
+            self[cell] = self[category]  # This is another spelling of it, such as " red".
+            return self[cell]
 
     class _BinTerms(_Terms):
         """Its keys are the numbers of the bins."""
@@ -4659,6 +4657,7 @@ if not _MICROPYTHON:
             self.tally = tally
             self.labels = tally.classes()
             self.packing = packing = _Lead(tally) if is_lead_enough else _Packing(tally)
+            # Sort the columns into groups, each holding its columns' terms by their positions.
             members: dict[type[_Group], dict[int, object]] = defaultdict(dict)
             _, *weights = tally.all_weights()
             for j, (column, weight) in enumerate(zip(tally.columns, weights)):
@@ -4675,7 +4674,7 @@ if not _MICROPYTHON:
             self.head_start = self.start - packing.pack(lags, 0)
             self.winner = packing.winner
 
-            # The commonest models skip some steps.
+            # `total` gives what a sample adds to the lanes. The commonest models skip some steps.
             self.total: Callable[[Any], int] = self.total_of_row
             if tally.is_word_model:
                 self.total = self.groups[0].terms[0].total
