@@ -2060,7 +2060,10 @@ class _Column:
 
     def begin_one(self, value: "Any", y: "Label") -> "list[Note]":
         """Do as begin does, for learning one value. This suits tables whose keys are labels."""
-        return [(_put, table, y, table.get(y)) for table in self.tables([y])]
+        notes = []
+        for table in self.tables([y]):
+            notes += _notes(table, [y])
+        return notes
 
     def add(self, batch: "Batch", labels: "Collection[Label]") -> None:
         for table, more in zip(self.tables(labels), batch.tables(labels)):
@@ -2228,6 +2231,10 @@ class _CountColumn(_Column):
             else:
                 learnt.vocabulary.pop(w, None)
 
+    def count_terms(self, value: "Any") -> float:
+        words, _ = self.likelihood.observe(value)
+        return sum([n for w, n in words.items() if self.likelihood.has_vote(w)])
+
     def require_comparable(self, word: "Word") -> None:
         """Refuse "1" where only numbers were learnt, and the reverse: it could never be known."""
         is_string = isinstance(word, str)
@@ -2274,10 +2281,6 @@ class _CategoryColumn(_CountColumn):
         for y, counts in other.likelihood.counts.items():
             for category, n in counts.items():
                 self.likelihood.learn(_trimmed(category), y, n)
-
-    def count_terms(self, value: "Word") -> float:
-        categories, _ = self.likelihood.observe(value)
-        return sum(map(self.likelihood.has_vote, categories))
 
 
 class _BinnedColumn(_CategoryColumn):
@@ -2441,11 +2444,7 @@ class _WordColumn(_CountColumn):
             pruned.likelihood.add(kept, self.stated_total(y) or sum(kept.values()), y, 1)
         return pruned
 
-    # ---- Calibrating and explaining
-
-    def count_terms(self, value: "Bag") -> float:
-        words, _ = self.likelihood.observe(value)
-        return sum([n for w, n in words.items() if self.likelihood.has_vote(w)])
+    # ---- Explaining
 
     def feature(self, w: "Word") -> object:
         """Return what users call a word of this column."""
@@ -3017,8 +3016,8 @@ if not _MICROPYTHON:
         tally.require_priors()
         batch = tally.count([sample for copies in held_out for sample in copies])
         judges = _judges(blank, samples, held_out)
-        _choose_smoothing(tally, judges)
-        _choose_weights(tally, judges)
+        verdicts = _choose_smoothing(tally, judges)
+        _choose_weights(tally, verdicts)
         tally.add(batch)
         return tally
 
@@ -3026,12 +3025,13 @@ if not _MICROPYTHON:
         """Return a tally of the same counts, with the softness and weights that suit X and y."""
         calibrated = _to_calibrate(tally)
         samples = _each(_sample, X)
-        _each(calibrated.scorer().guess, samples)  # A bad sample is the user's to mend.
+        scored = _each(calibrated.scorer(absolute=True).scored, samples)
         labels = _each(calibrated.known, _items(y))
         positions = {label: position for position, label in enumerate(calibrated.classes())}
         judges = [_Judge(x, positions[label], 1) for x, label in _zip(samples, labels)]
-        _, calibrated.calibration = _best_softness(_verdicts(calibrated, judges))
-        _choose_weights(calibrated, judges)
+        verdicts = _usable([(judge, *each) for judge, each in zip(judges, scored)])
+        _, calibrated.calibration = _best_softness(verdicts)
+        _choose_weights(calibrated, verdicts)
         return calibrated
 
     def _to_calibrate(tally: _Tally) -> _Tally:
@@ -3090,13 +3090,20 @@ if not _MICROPYTHON:
                 scores, n_terms = scorer.scored(judge.x)
             except ValueError:  # It is unlike all the rest, as "5+" is among 1, 2, 3 and 4.
                 continue
-            if scores[judge.position] > -_INFINITY:  # No choice helps if its label is impossible.
-                verdicts.append((judge, scores, n_terms))
-        if not verdicts:
+            verdicts.append((judge, scores, n_terms))
+        return _usable(verdicts)
+
+    def _usable(verdicts: "list[Verdict]") -> "list[Verdict]":
+        """Return the verdicts in which the true label is possible. No choice helps the others."""
+        usable = []
+        for judge, scores, n_terms in verdicts:
+            if scores[judge.position] > -_INFINITY:
+                usable.append((judge, scores, n_terms))
+        if not usable:
             raise ValueError(
                 "there are no samples to calibrate on, or none whose label is possible"
             )
-        return verdicts
+        return usable
 
     # ---- The smoothing
 
@@ -3105,8 +3112,11 @@ if not _MICROPYTHON:
         "alpha": (1, 0.3, 0.1, 0.03, 0.01),
     }
 
-    def _choose_smoothing(tally: _Tally, judges: "list[_Judge]") -> None:
-        """Give each type of column in turn the smoothing of least loss, and set the softness."""
+    def _choose_smoothing(tally: _Tally, judges: "list[_Judge]") -> "list[Verdict]":
+        """Give each type of column in turn the smoothing of least loss, and set the softness.
+
+        Return the judges' verdicts under the settings that were chosen.
+        """
         types = sorted({column.settings["type"] for column in tally.columns})
         to_tune = []  # each type of column, with the name of its setting
         for name in _GRIDS:
@@ -3131,17 +3141,21 @@ if not _MICROPYTHON:
 
         for model_type, name in to_tune:
             tally.configure(with_value(tally.settings, model_type, name, _GRIDS[name][0]))
-        least_loss, tally.calibration = _best_softness(_verdicts(tally, judges))
+        best_settings = tally.settings
+        best_verdicts = _verdicts(tally, judges)
+        least_loss, tally.calibration = _best_softness(best_verdicts)
         for model_type, name in to_tune:
-            best = tally.settings
             for value in _GRIDS[name][1:]:
-                tally.configure(with_value(best, model_type, name, value))
-                loss, s = _best_softness(_verdicts(tally, judges))
+                tally.configure(with_value(best_settings, model_type, name, value))
+                verdicts = _verdicts(tally, judges)
+                loss, s = _best_softness(verdicts)
                 if loss < least_loss:
                     least_loss = loss
-                    best = tally.settings
+                    best_settings = tally.settings
+                    best_verdicts = verdicts
                     tally.calibration = s
-            tally.configure(best)
+        tally.configure(best_settings)
+        return best_verdicts
 
     # ---- The softness
 
@@ -3180,7 +3194,7 @@ if not _MICROPYTHON:
     _PULL = 1.5  # toward a weight of 1, so that a few judges cannot move a weight far by chance
     _MOST_SCORES = 200_000  # in a round. With hundreds of classes, asking every judge is too slow.
 
-    def _choose_weights(tally: _Tally, judges: "list[_Judge]") -> None:
+    def _choose_weights(tally: _Tally, verdicts: "list[Verdict]") -> None:
         """Give a table of two or more columns the weights that minimise
 
             the judges' log loss, after softening  +  1.5 Σ (ln w)²
@@ -3192,7 +3206,6 @@ if not _MICROPYTHON:
         """
         if len(tally.columns) < 2:
             return
-        verdicts = _verdicts(tally, judges)
         # No column may count for more than in plain naive Bayes. The prior, which is first, may.
         ceiling = -log(max([_softening(n_terms, tally.calibration) for _, _, n_terms in verdicts]))
         every = 1 + len(verdicts) * len(tally.samples) // _MOST_SCORES
