@@ -83,8 +83,9 @@ class Classifier:
         self.likelihoods = likelihoods
         self.priors = priors  # None to learn P(y), "uniform", or {label: weight}
         self.samples: dict[Label, float] = {}  # m_y, the number (total weight) of class y's samples
-        needs_no_prior = len(likelihoods) == 1 and not likelihoods[0].needs_prior
-        self.use_prior = priors is not None or not needs_no_prior
+        self.use_prior = True
+        if priors is None and len(likelihoods) == 1:
+            self.use_prior = likelihoods[0].needs_prior
 
     def scores(self, x: "Row") -> "list[float]":
         """Return score(y) = log P(y) + Σ_j log P(x_j | y) for each class."""
@@ -333,9 +334,10 @@ class Bernoulli(_Counts):
 
     def absences_of_all(self, y: "Label") -> float:
         """Return Σ log(1 − φ_wy) over the whole vocabulary, which is kept until it changes."""
-        sums = self.all_absences = self.all_absences or {}
+        sums = self.all_absences or {}
         if y not in sums:
             sums[y] = self.absences(self.histogram(self.vocabulary, y), y)
+            self.all_absences = sums
         return sums[y]
 
     def drop_caches(self) -> None:
@@ -747,8 +749,10 @@ class NaiveBayes:
         A model of words alone has no columns to weigh, and gives {}.
         """
         tally = self._tally.settled()
+        if tally.is_word_model:
+            return {}
         _, *weights = tally.all_weights()
-        return {name: weight for name, weight in zip(tally.names, weights) if name is not None}
+        return dict(zip(tally.names, weights))
 
     def fit(
         self: "Self", X: "Iterable[object]", y: "Iterable[object]", sample_weight: "Weights" = None
@@ -1167,7 +1171,10 @@ class _ModelWithWords(NaiveBayes):
 
 
 class _WordModel(_ModelWithWords):
-    """A model whose sample is one text, a list of tokens, {token: count} or a vector of counts."""
+    """A model whose sample is one text, a list of tokens, {token: count} or a vector of counts.
+
+    Each subclass writes out its own constructor, so that an error in a call names the public class.
+    """
 
     _SETTINGS: "tuple[str, ...]" = ("alpha", "features", "priors", "unseen")
 
@@ -1747,8 +1754,9 @@ class _Tally(Classifier):
         """Say whether learning a sample is sure to add no column, and change no column's form."""
         forms = [column.form for column in self.word_columns]
         if self.is_word_model and isinstance(x, (dict, list)):
-            return None not in forms
-        return len(self.columns) > 0 and forms.count("text") == len(forms)
+            return None not in forms  # Tokens and vectors can only set a form that is not yet set.
+        # Any other sample may hold raw text, which would turn the form "tokens" into "text".
+        return len(self.columns) > 0 and forms == ["text"] * len(forms)
 
     def add_one(self, x: object, given_label: object) -> None:
         """Learn a sample that leaves the tally's shape as it is, and so needs no batch."""
@@ -2330,7 +2338,7 @@ class _WordColumn(_CountColumn):
         if found is None:
             return None
         words, form = found
-        self.form_after(form)
+        self.form_after(form)  # This refuses a form that cannot be learnt.
         return self.admitted(_as_bag(words))
 
     def words_to_score(self, cell: object) -> "Words | None":
@@ -2340,7 +2348,8 @@ class _WordColumn(_CountColumn):
         words, form = found
         if form == "tokens" and self.form != "text":
             # A list holds only strings, so its first token speaks for all.
-            for w in words[:1] if isinstance(words, list) else words:
+            to_check = words[:1] if isinstance(words, list) else words
+            for w in to_check:
                 if w not in self.likelihood.vocabulary:
                     self.require_comparable(w)
         if self.form not in (None, self.form_after(form)):
@@ -3449,7 +3458,7 @@ if not _MICROPYTHON:
             return True
         skew = sum_of_cubes / n
         excess_kurtosis = sum_of_fourths / n - 3
-        # A true bell passes 10 about once in a hundred. But small classes have short tails, as
+        # A true bell scores over 10 about once in a hundred. But small classes have short tails, as
         # no z can exceed the root of their size, so each class is allowed a little more.
         return n / 6 * (skew**2 + excess_kurtosis**2 / 4) <= max(10, 2 * len(by_class))
 
@@ -3486,11 +3495,12 @@ if not _MICROPYTHON:
             for i, n in Counter([bisect_left(tops, x) for x in numbers]).items():
                 slices[i][k] = n
         starts = _cheapest_starts(slices)
-        values_before = [0] + [bisect_right(values, top) for top in tops]  # each slice
+        # Slice i starts at values[offsets[i]]. Walk back from the last bin to the first.
+        offsets = [0] + [bisect_right(values, top) for top in tops]
         bins = []
         end = len(slices)
         while end:
-            bins.append(values[values_before[starts[end]] : values_before[end]])
+            bins.append(values[offsets[starts[end]] : offsets[end]])
             end = starts[end]
         return bins[::-1]
 
@@ -3517,7 +3527,7 @@ if not _MICROPYTHON:
                     in_bin[k] = n_y + more
                     n += more
                 unknown = n_log_n[n] - sum_n_log_n  # n × entropy = n ln n − Σ n_y ln n_y
-                if costs[start] + unknown > best[0]:  # No longer bin can cost less than this.
+                if costs[start] + unknown > best[0]:  # An earlier start would cost even more.
                     break
                 price = price_of_edge + 2 * max(len(in_bin) - 2, 0)
                 best = min(best, (costs[start] + unknown + price, start))
@@ -3533,11 +3543,14 @@ if not _MICROPYTHON:
         candidates = set()
         for numbers in by_class:
             own = sorted(numbers)
-            candidates.add(values[bisect_left(values, own[0]) - 1])  # the value below the class
+            lowest = bisect_left(values, own[0])
+            if lowest > 0:
+                candidates.add(values[lowest - 1])  # for an edge just below the class
             candidates.add(own[-1])
             quantiles = budget // len(by_class)
             candidates.update([own[len(own) * i // quantiles] for i in range(1, quantiles)])
         # Where dozens of classes overlap, no one edge matters much, so only some are tried.
+        # With 16 of them that is every second one, with 32 every third, and so on.
         lows = sorted(map(min, by_class))
         highs = sorted(map(max, by_class))
         tops = []
@@ -3896,7 +3909,7 @@ def _dump(tally: _Tally) -> "Data":
         "samples": [tally.samples[y] for y in labels],
         "columns": [_dump_column(column, labels) for column in tally.columns],
         "calibration": tally.calibration,
-        "weights": tally.weights and list(tally.weights),
+        "weights": None if tally.weights is None else list(tally.weights),
     }
 
 
@@ -4145,10 +4158,9 @@ if not _MICROPYTHON:
             return spaced
 
     _SPACING = _Spacing()
+    _SPACED_ASCII = "".join([_SPACING[code] for code in range(128)])
     # No other character's UTF-8 holds an ASCII byte, so this table leaves the others as they are.
-    _ASCII_SPACING = bytes(range(128)).decode().translate(_SPACING).encode() + bytes(
-        range(128, 256)
-    )
+    _ASCII_SPACING = _SPACED_ASCII.encode() + bytes(range(128, 256))
     _SIMPLE_LETTERS = (  # These need only their case folded.
         "À-ÖØ-öø-į"  # Latin
         "Α-ΡΣ-Ωά-ία-ώ"  # Greek
@@ -4404,7 +4416,7 @@ if not _MICROPYTHON:
             lanes = self.unsigned_scores.unpack(side_by_side)
             return self.labels[lanes.index(max(lanes))]
 
-    class _Lead(_Packing):
+    class _TwoClassPacking(_Packing):
         """For two classes whose scores need only compare: the first one's lead, in a small int."""
 
         def pack(self, lanes: "Sequence[int]", n_terms: float) -> int:
@@ -4432,9 +4444,9 @@ if not _MICROPYTHON:
             self.vocabulary = column.likelihood.vocabulary
             self.counts = [column.likelihood.counts.get(y, {}) for y in packing.labels]
             # For each class, the lane that each count gives.
-            self.by_count: list[dict[object, int]] = [{} for _ in packing.labels]
+            self.lane_by_count: list[dict[object, int]] = [{} for _ in packing.labels]
             # All the lanes packed together, by a word's counts in all the classes.
-            self.by_counts: dict[object, int] = {}
+            self.packed_by_counts: dict[object, int] = {}
             self.of_unseen: int | None = None
 
         def term(self, w: "Any", y: "Label") -> float:
@@ -4456,12 +4468,12 @@ if not _MICROPYTHON:
             if not self.likelihood.has_vote(w):
                 return 0
             counts = self.what_decides(w)
-            packed = self.by_counts.get(counts)
+            packed = self.packed_by_counts.get(counts)
             if packed is None:
                 packed = self.pack_known(w, counts)
-                if len(self.by_counts) * len(counts) > _CACHE_SIZE:
+                if len(self.packed_by_counts) * len(counts) > _CACHE_SIZE:
                     return packed  # It is full, most likely of the commonest words.
-                self.by_counts[counts] = packed
+                self.packed_by_counts[counts] = packed
             self[w] = packed
             return packed
 
@@ -4473,11 +4485,11 @@ if not _MICROPYTHON:
             )
 
         def pack_known(self, w: "Word", counts: "Sequence[object]") -> int:
-            lanes: list[Any] = list(map(dict.get, self.by_count, counts))
+            lanes: list[Any] = list(map(dict.get, self.lane_by_count, counts))
             if None in lanes:
                 for k, y in enumerate(self.packing.labels):
                     if lanes[k] is None:
-                        lanes[k] = self.by_count[k][counts[k]] = self.lane(w, y)
+                        lanes[k] = self.lane_by_count[k][counts[k]] = self.lane(w, y)
             return self.packing.pack(lanes, self.terms_a_word)
 
     class _CategoryTerms(_Terms):
@@ -4669,7 +4681,7 @@ if not _MICROPYTHON:
         def __init__(self, tally: _Tally, is_lead_enough: bool) -> None:
             self.tally = tally
             self.labels = tally.classes()
-            self.packing = packing = _Lead(tally) if is_lead_enough else _Packing(tally)
+            self.packing = packing = _TwoClassPacking(tally) if is_lead_enough else _Packing(tally)
             # Sort the columns into groups, each holding its columns' terms by their positions.
             members: dict[type[_Group], dict[int, object]] = defaultdict(dict)
             _, *weights = tally.all_weights()
